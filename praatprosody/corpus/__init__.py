@@ -1,0 +1,1 @@
+"""The engine behind every command: pairing files, speakers, parallel runs, cache, journal."""

@@ -1,0 +1,24 @@
+"""Where this user's cache, plugins and named models are kept."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path, user_data_path
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("PRAATPROSODY_CACHE")
+    return Path(chosen).absolute() if chosen else user_cache_path("praatprosody", appauthor=False)
+
+
+def user_folder() -> Path:
+    chosen = os.environ.get("PRAATPROSODY_HOME")
+    return Path(chosen).absolute() if chosen else user_data_path("praatprosody", appauthor=False)
+
+
+def plugin_folder() -> Path:
+    return user_folder() / "plugins"
+
+
+def model_folder() -> Path:
+    return user_folder() / "models"

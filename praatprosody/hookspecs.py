@@ -1,0 +1,77 @@
+"""The four hooks, and what the classes that they return must do.
+
+Each class is a frozen dataclass with a `name`. Its fields are its options, and the first line of
+its docstring describes it to users.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import ClassVar, Protocol
+
+import pluggy
+
+from praatprosody.speech.coding import Coding, Embedding
+from praatprosody.speech.pitch import PitchTrack
+from praatprosody.speech.recording import Recording
+from praatprosody.speech.speaker import Speaker
+from praatprosody.speech.tiers import Tier, Word
+from praatprosody.speech.units import Floats
+
+hookspec = pluggy.HookspecMarker("praatprosody")
+hookimpl = pluggy.HookimplMarker("praatprosody")
+
+
+class Plugin(Protocol):
+    name: ClassVar[str]
+
+
+class PitchTracker(Plugin, Protocol):
+    """Gets a minute at a time, unless the class sets ``streams = True``."""
+
+    def track(self, recording: Recording) -> PitchTrack: ...
+
+
+class ContourCoder(Plugin, Protocol):
+    """Gets the tier that its option `tier` names, if it has that option. It may also have:
+
+    - ``decode(coding, speaker) -> PitchTrack``, the stylised contour;
+    - ``sketch(tokens) -> list[tuple[float, float]]``, time and semitones, to draw an n-gram;
+    - ``number(token) -> str``, the token as a number, such as "-3" for `C`.
+    """
+
+    def code(self, track: PitchTrack, speaker: Speaker, tier: Tier | None) -> Coding: ...
+
+
+class EmbeddingBackend(Plugin, Protocol):
+    """Gets the tokens of each interpausal unit, and may go through them many times."""
+
+    def embed(self, corpus: Iterable[Sequence[str]], seed: int) -> Embedding: ...
+
+
+class FeatureSet(Plugin, Protocol):
+    """Returns the same columns for any input, with a value for each word, NaN if it has none."""
+
+    def measure(
+        self, recording: Recording, track: PitchTrack, speaker: Speaker, words: Sequence[Word]
+    ) -> Mapping[str, Floats]: ...
+
+
+class Hooks:
+    @hookspec
+    def praatprosody_pitch_trackers(self) -> Sequence[type[PitchTracker]]:
+        """Return classes that turn a recording into a pitch track."""
+        return ()
+
+    @hookspec
+    def praatprosody_contour_coders(self) -> Sequence[type[ContourCoder]]:
+        """Return classes that turn a pitch track into symbols."""
+        return ()
+
+    @hookspec
+    def praatprosody_embedding_backends(self) -> Sequence[type[EmbeddingBackend]]:
+        """Return classes that turn sequences of symbols into vectors."""
+        return ()
+
+    @hookspec
+    def praatprosody_feature_sets(self) -> Sequence[type[FeatureSet]]:
+        """Return classes that measure words."""
+        return ()

@@ -1,0 +1,1 @@
+"""Reading and writing: audio, TextGrids, pitch files, tables and model files."""

@@ -1,0 +1,5 @@
+"""Melody as symbols and vectors, and languages compared by it."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

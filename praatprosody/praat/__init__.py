@@ -1,0 +1,1 @@
+"""The Praat plugin: its installer, and the bridge that its scripts call."""

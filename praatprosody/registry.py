@@ -1,0 +1,188 @@
+"""Finds plugins, and builds one from ``name:option=value``."""
+
+import dataclasses
+import hashlib
+import site
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from importlib import metadata
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Literal, NamedTuple, cast
+
+import pluggy
+
+from praatprosody import hookspecs
+from praatprosody.errors import ProsodyError
+from praatprosody.folders import plugin_folder
+from praatprosody.hookspecs import ContourCoder, EmbeddingBackend, FeatureSet, PitchTracker
+from praatprosody.options import configure, options_of, spec_of, split_specs
+
+Kind = Literal["tracker", "coder", "backend", "features"]
+
+DEFAULT_TRACKER = "fast"
+DEFAULT_CODER = "slopes"
+DEFAULT_BACKEND = "word2vec"
+
+
+class Hook(NamedTuple):
+    name: str
+    method: str
+    noun: str
+
+
+HOOKS: dict[Kind, Hook] = {
+    "tracker": Hook("praatprosody_pitch_trackers", "track", "pitch tracker"),
+    "coder": Hook("praatprosody_contour_coders", "code", "contour coder"),
+    "backend": Hook("praatprosody_embedding_backends", "embed", "embedding backend"),
+    "features": Hook("praatprosody_feature_sets", "measure", "feature set"),
+}
+
+
+class Entry(NamedTuple):
+    """A plugin class, and the distribution or file that it came from."""
+
+    kind: Kind
+    name: str
+    plugin: type
+    origin: str
+
+    @property
+    def summary(self) -> str:
+        return (self.plugin.__doc__ or "").strip().partition("\n")[0]
+
+    @property
+    def built_in(self) -> bool:
+        return self.origin.startswith("praatprosody ")
+
+
+class Plugins(NamedTuple):
+    """Every plugin that loaded, and a line about each one that did not."""
+
+    entries: list[Entry]
+    failures: list[str]
+
+
+@cache
+def plugins() -> Plugins:
+    """Load the installed plugins and those in the user's plugin folder."""
+    found = Plugins([], [])
+    for origin, load in _sources():
+        try:
+            found.entries.extend(list(_entries(load(), origin)))
+        except (Exception, SystemExit) as error:
+            cause = " ".join(f"{type(error).__name__}: {error}".split())
+            found.failures.append(f"The plugin {origin} was not loaded ({cause}).")
+    found.entries.sort(key=lambda entry: (list(HOOKS).index(entry.kind), entry.name, entry.origin))
+    return found
+
+
+def names(kind: Kind) -> list[str]:
+    return sorted({entry.name for entry in plugins().entries if entry.kind == kind})
+
+
+def find(kind: Kind, spec: str) -> Entry:
+    name, noun = spec.partition(":")[0].strip(), HOOKS[kind].noun
+    matches = [entry for entry in plugins().entries if (entry.kind, entry.name) == (kind, name)]
+    if not matches:
+        choices = f'There is no {noun} "{name}". Choose from: {", ".join(names(kind))}.'
+        raise ProsodyError(" ".join([choices, *plugins().failures]))
+    if len(matches) > 1:
+        origins = " and ".join(entry.origin for entry in matches)
+        raise ProsodyError(f'{origins} each have a {noun} "{name}". Remove or rename one.')
+    return matches[0]
+
+
+@cache
+def build(kind: Kind, spec: str) -> Any:
+    return configure(find(kind, spec).plugin, spec.partition(":")[2])
+
+
+def tracker(spec: str = DEFAULT_TRACKER) -> PitchTracker:
+    return cast(PitchTracker, build("tracker", spec))
+
+
+def coder(spec: str = DEFAULT_CODER) -> ContourCoder:
+    return cast(ContourCoder, build("coder", spec))
+
+
+def backend(spec: str = DEFAULT_BACKEND) -> EmbeddingBackend:
+    return cast(EmbeddingBackend, build("backend", spec))
+
+
+def feature_sets(specs: str | Sequence[str]) -> list[FeatureSet]:
+    """Build the sets in ``"pitch,duration"`` or ``["pitch", "duration"]``."""
+    texts = [specs] if isinstance(specs, str) else specs
+    return [build("features", spec) for text in texts for spec in split_specs(text)]
+
+
+def full_spec(kind: Kind, spec: str) -> str:
+    """Check a spec, and return it with every option written out."""
+    return spec_of(build(kind, spec))
+
+
+@cache
+def fingerprint(kind: Kind, spec: str) -> str:
+    """Identify a plugin's code. Its version is not enough while its author is editing it."""
+    entry = find(kind, spec)
+    package = sys.modules[entry.plugin.__module__.partition(".")[0]]
+    folders = [Path(folder) for folder in getattr(package, "__path__", [])]
+    files = [file for folder in folders for file in folder.rglob("*.py")]
+    code = digest_of_code(files or [Path(str(package.__file__))])
+    return code if entry.origin.endswith(".py") else f"{entry.origin} {code}"
+
+
+def digest_of_code(files: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()[:16]
+
+
+def _sources() -> Iterator[tuple[str, Callable[[], object]]]:
+    # `python -m` puts the working directory on the path, and that may be anybody's corpus.
+    here = Path.cwd().resolve()
+    installed = {Path(p).resolve() for p in [*site.getsitepackages(), site.getusersitepackages()]}
+    path = [p for p in sys.path if Path(p).resolve() != here or here in installed]
+    seen = set()
+    for distribution in metadata.distributions(path=path):
+        for point in distribution.entry_points.select(group="praatprosody"):
+            about = distribution.metadata
+            if (key := (about["Name"], point.name)) not in seen:
+                seen.add(key)
+                yield f"{about['Name']} {about['Version']}", point.load
+    for file in sorted(plugin_folder().glob("[!.]*.py")):
+        yield str(file), partial(_import_file, file)
+
+
+def _import_file(file: Path) -> ModuleType:
+    name = f"praatprosody_user_{file.stem.replace('.', '_')}"
+    module = ModuleType(name)
+    module.__file__ = str(file)
+    sys.modules[name] = module
+    # Not through the bytecode cache, which misses an edit made within the same second.
+    exec(compile(file.read_bytes(), file, "exec"), module.__dict__)
+    return module
+
+
+def _entries(module: object, origin: str) -> Iterator[Entry]:
+    manager = pluggy.PluginManager("praatprosody")
+    manager.add_hookspecs(hookspecs.Hooks)
+    manager.register(module, name=origin)
+    manager.check_pending()
+    if not manager.get_hookcallers(module):
+        raise TypeError("it has no function marked with @hookimpl")
+    for kind, hook in HOOKS.items():
+        for classes in getattr(manager.hook, hook.name)():
+            for plugin in classes:
+                _check_class(plugin, hook)
+                yield Entry(kind, plugin.name, plugin, origin)
+
+
+def _check_class(plugin: Any, hook: Hook) -> None:
+    if not (isinstance(plugin, type) and dataclasses.is_dataclass(plugin)):
+        raise TypeError(f"{hook.name} must return dataclasses, and {plugin!r} is not one")
+    name = getattr(plugin, "name", None)
+    if not isinstance(name, str) or not name.replace("-", "").replace("_", "").isalnum():
+        raise TypeError(f"{plugin.__name__} needs a name of letters, digits and hyphens")
+    if not callable(getattr(plugin, hook.method, None)):
+        raise TypeError(f"{plugin.__name__} needs a method {hook.method}()")
+    options_of(plugin)

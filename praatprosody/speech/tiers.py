@@ -1,0 +1,112 @@
+"""Labelled stretches of time: words, tiers and whole TextGrids."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from praatprosody.speech.units import Seconds
+
+
+class Interval(NamedTuple):
+    """A label and its times. On a point tier, `start` equals `end`."""
+
+    start: Seconds
+    end: Seconds
+    text: str
+
+
+Word = Interval
+
+
+@dataclass(frozen=True)
+class Tier:
+    """One tier, with its empty intervals, in order of time."""
+
+    name: str
+    start: Seconds
+    end: Seconds
+    intervals: tuple[Interval, ...]
+    points: bool = False
+
+    @classmethod
+    def filled(
+        cls,
+        name: str,
+        start: Seconds,
+        end: Seconds,
+        labelled: Iterable[Interval],
+        *,
+        points: bool = False,
+    ) -> Self:
+        """Build a tier that Praat can edit: clipped to its domain, with no gap or overlap."""
+        intervals: list[Interval] = []
+        if points:
+            for time, _, text in sorted(labelled, key=lambda point: point.start):
+                if intervals and intervals[-1].start == time:
+                    text = f"{intervals.pop().text} {text}"
+                if start <= time <= end:
+                    intervals.append(Interval(time, time, text))
+            return cls(name, start, end, tuple(intervals), points)
+        reached = start
+        for begin, finish, text in labelled:
+            begin, finish = max(begin, start), min(finish, end)
+            if finish <= begin:
+                continue
+            if begin > reached:
+                intervals.append(Interval(reached, begin, ""))
+            elif intervals and intervals[-1].start < begin < reached:
+                intervals[-1] = intervals[-1]._replace(end=begin)
+            elif finish > reached:
+                begin = reached
+            else:
+                continue
+            intervals.append(Interval(begin, finish, text))
+            reached = finish
+        if reached < end:
+            intervals.append(Interval(reached, end, ""))
+        return cls(name, start, end, tuple(intervals))
+
+    @property
+    def labelled(self) -> list[Interval]:
+        """The intervals or points that have a label, without the spaces around it."""
+        return [
+            Interval(start, end, label)
+            for start, end, text in self.intervals
+            if (label := text.strip())
+        ]
+
+    def labels_at(self, times: ArrayLike) -> list[str]:
+        """Return the label of the interval at each time, or "" where there is none."""
+        moments = np.asarray(times, dtype=np.float64)
+        found = np.searchsorted([item.start for item in self.intervals], moments, side="right") - 1
+        return [
+            self.intervals[i].text.strip() if i >= 0 and time <= self.intervals[i].end else ""
+            for i, time in zip(found.tolist(), moments.tolist(), strict=True)
+        ]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The contents of a TextGrid. Tier names may repeat or be empty."""
+
+    start: Seconds
+    end: Seconds
+    tiers: tuple[Tier, ...] = ()
+
+    @property
+    def names(self) -> list[str]:
+        return [tier.name for tier in self.tiers]
+
+    def free_name(self, name: str) -> str:
+        """Return `name`, or `name-2`, `name-3` and so on if a tier already has it."""
+        names = self.names
+        choices = [name, *(f"{name}-{number}" for number in range(2, len(names) + 2))]
+        return next(choice for choice in choices if choice not in names)
+
+    def with_tier(self, name: str, labelled: Iterable[Interval], *, points: bool = False) -> Self:
+        """Return the grid with one more tier, under a name that is still free."""
+        tier = Tier.filled(self.free_name(name), self.start, self.end, labelled, points=points)
+        return replace(self, tiers=(*self.tiers, tier))
