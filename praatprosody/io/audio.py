@@ -97,7 +97,7 @@ class Audio:
             position += len(block)
             yield block
         if position < self.length:
-            raise _truncated(position / self.length)
+            raise truncated(position / self.length)
 
 
 def mix(block: Samples) -> Samples:
@@ -118,7 +118,7 @@ def open_audio(path: Path) -> Audio:
         with soundfile.SoundFile(path) as sound:
             cut = _CUT_SHORT.search(sound.extra_info)
             if cut and int(cut[1]) not in _UNKNOWN_LENGTHS and int(cut[1]) > int(cut[2]) + 8:
-                raise _truncated(int(cut[2]) / int(cut[1]))
+                raise truncated(int(cut[2]) / int(cut[1]))
             return Audio(partial(_decode, path), sound.samplerate, sound.frames, sound.channels)
     except soundfile.LibsndfileError:
         raise ProsodyError(
@@ -165,7 +165,7 @@ def _decode(path: Path) -> Iterator[Samples]:
         ) from None
 
 
-def _truncated(share: float) -> ProsodyError:
+def truncated(share: float) -> ProsodyError:
     return ProsodyError(
         f"The sound is truncated: it holds {int(100 * share)}% of what its header promises. "
         "Copy or export it again."

@@ -1,0 +1,88 @@
+"""The one place where Praat reads files and objects for us, through parselmouth."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from praatprosody.errors import ProsodyError
+
+LARGEST_FILE_MB = 500
+
+_HEADER = re.compile(
+    rb'ooBinaryFile.(?P<binary>[A-Za-z]+)|ooTextFile[^"]*"[^"]*"(?P<text>\w+)'
+    rb"|Praat chronological (?P<chronological>TextGrid)",
+    re.DOTALL,
+)
+
+
+@cache
+def _parselmouth() -> Any:
+    import parselmouth
+
+    # The defaults differ between systems.
+    parselmouth.praat.call("Text reading preferences", "try UTF-8, then Windows Latin-1")
+    parselmouth.praat.call("Text writing preferences", "UTF-8")
+    return parselmouth
+
+
+def call(*arguments: Any) -> Any:
+    """Run a Praat command by its menu title."""
+    return _parselmouth().praat.call(*arguments)
+
+
+def read_source(path: Path, *classes: str) -> tuple[str, bytes]:
+    """Return the class and the bytes of a Praat file that holds one of `classes`."""
+    if path.stat().st_size > LARGEST_FILE_MB * 1e6:
+        raise ProsodyError(f"{path.name} is over the limit of {LARGEST_FILE_MB} MB. Split it.")
+    content = path.read_bytes()
+    head = content[:400].replace(b"\0", b"").replace(b"\r", b"\n")
+    header = _HEADER.search(head)
+    found = header[header.lastgroup or 0].decode() if header else ""
+    if found not in classes:
+        what = f"a {found}" if found else "nothing that Praat can read"
+        raise ProsodyError(
+            f"{path.name} should hold a {' or '.join(classes)}, but holds {what}. "
+            "Export it again, or move it away."
+        )
+    return found, content
+
+
+def read_object(path: Path, name: str = "") -> Any:
+    parselmouth = _parselmouth()
+    try:
+        return parselmouth.read(str(path))
+    except parselmouth.PraatError as error:
+        cause = " ".join(str(error).splitlines()[:2]).strip(" .")
+        raise ProsodyError(
+            f"{name or path.name} is damaged: Praat cannot read it ({cause}). "
+            "Mend it in a text editor, or export it again."
+        ) from None
+
+
+def object_from_bytes(content: bytes, name: str = "") -> Any:
+    with _scratch_file() as path:
+        path.write_bytes(content)
+        return read_object(path, name)
+
+
+def short_text(praat_object: Any) -> str:
+    """Return an object in Praat's short text form, which keeps every digit."""
+    _parselmouth()
+    with _scratch_file() as path:
+        praat_object.save_as_short_text_file(str(path))
+        return path.read_bytes().decode().replace("\r\n", "\n")
+
+
+def quoted(text: str) -> str:
+    """Write a string as Praat's text files hold it."""
+    return '"' + text.replace('"', '""') + '"'
+
+
+@contextmanager
+def _scratch_file() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="praatprosody-") as folder:
+        yield Path(folder, "object")

@@ -1,0 +1,68 @@
+"""Tidy CSV that R, pandas and spreadsheets read alike, and in which text stays text."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+Row = Mapping[str, Any]
+
+ENCODING = "utf-8-sig"  # Excel needs the byte order mark to see UTF-8
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", " ", "\r", "\n")
+
+
+def cell(value: Any) -> str:
+    """Write one value. A missing number is empty, and no text can be taken for a formula."""
+    if isinstance(value, str):
+        return f" {value}" if value.startswith(_FORMULA_STARTS) else value
+    if isinstance(value, float | np.floating):
+        if not math.isfinite(value):
+            return ""
+        # Six decimals keep a time to the microsecond; a small p-value needs its digits instead.
+        return f"{value:.6f}".rstrip("0").rstrip(".") if abs(value) >= 0.1 else f"{value + 0.0:.6g}"
+    return "" if value is None else str(int(value) if isinstance(value, bool | np.bool_) else value)
+
+
+def format_rows(rows: Iterable[Iterable[Any]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(cell, row) for row in rows)
+    return text.getvalue()
+
+
+def format_columns(columns: Mapping[str, Any], count: int) -> str:
+    """Write `count` rows without a header. A column is a list, an array or one value for all."""
+    cells = [
+        map(cell, values.tolist() if isinstance(values, np.ndarray) else values)
+        if isinstance(values, list | tuple | range | np.ndarray)
+        else [cell(values)] * count
+        for values in columns.values()
+    ]
+    text = io.StringIO()
+    csv.writer(text).writerows(zip(*cells, strict=True))
+    return text.getvalue()
+
+
+def format_table(rows: Iterable[Row], header: Sequence[str] | None = None) -> bytes:
+    """Write a whole table. Without a `header`, the rows' keys make one."""
+    if header is None:
+        rows = list(rows)
+        header = list(dict.fromkeys(name for row in rows for name in row))
+    body = format_rows([row.get(name) for name in header] for row in rows)
+    return (format_rows([header]) + body).encode(ENCODING)
+
+
+def parse_table(lines: Iterable[str]) -> Iterator[dict[str, str]]:
+    rows = ([text.removeprefix(" ") for text in row] for row in csv.reader(lines))
+    header = next(rows, [])
+    return (dict(zip(header, row, strict=False)) for row in rows if row)
+
+
+def read_table(path: str | Path) -> Iterator[dict[str, str]]:
+    """Yield the rows of one of our own tables, with every text cell exactly as it was."""
+    with Path(path).open(encoding=ENCODING, newline="") as file:
+        yield from parse_table(file)
