@@ -1,8 +1,12 @@
 """The built-in contour coders."""
 
 from praatprosody import ContourCoder, hookimpl
+from praatprosody_coders.slopes import Slopes, TimedSlopes
 
 
 @hookimpl
 def praatprosody_contour_coders() -> list[type[ContourCoder]]:
-    return []
+    return [
+        Slopes,
+        TimedSlopes,
+    ]
