@@ -17,12 +17,15 @@ from .speech.coding import Embedding as Embedding
 from .speech.coding import Symbol as Symbol
 from .speech.coding import Unit as Unit
 from .speech.intensity import intensity as intensity
+from .speech.loudness import loudness as loudness
+from .speech.loudness import smooth as smooth
 from .speech.pitch import PitchTrack as PitchTrack
 from .speech.pitch import track_in_pieces as track_in_pieces
 from .speech.recording import Piece as Piece
 from .speech.recording import Recording as Recording
 from .speech.spans import Spans as Spans
 from .speech.speaker import Speaker as Speaker
+from .speech.syllables import syllables as syllables
 from .speech.tiers import Interval as Interval
 from .speech.tiers import Tier as Tier
 from .speech.tiers import Word as Word

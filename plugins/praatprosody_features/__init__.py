@@ -1,8 +1,13 @@
 """The built-in feature sets."""
 
 from praatprosody import FeatureSet, hookimpl
+from praatprosody_features.accent import AccentFeatures
+from praatprosody_features.duration import DurationFeatures
+from praatprosody_features.intensity import IntensityFeatures
+from praatprosody_features.pitch import PitchFeatures
+from praatprosody_features.spectral import SpectralFeatures
 
 
 @hookimpl
 def praatprosody_feature_sets() -> list[type[FeatureSet]]:
-    return []
+    return [AccentFeatures, PitchFeatures, IntensityFeatures, SpectralFeatures, DurationFeatures]
