@@ -1,6 +1,12 @@
 from . import contours as contours
 from . import melody as melody
 from . import prominence as prominence
+from .annotation.command import annotate as annotate
+from .corpus.cache import cache_info as cache_info
+from .corpus.cache import clear_cache as clear_cache
+from .corpus.pitch_files import track_pitch as track_pitch
+from .corpus.result import Result as Result
+from .corpus.sources import Bundle as Bundle
 from .errors import ProsodyError as ProsodyError
 from .hookspecs import ContourCoder as ContourCoder
 from .hookspecs import EmbeddingBackend as EmbeddingBackend
@@ -8,6 +14,7 @@ from .hookspecs import FeatureSet as FeatureSet
 from .hookspecs import PitchTracker as PitchTracker
 from .hookspecs import hookimpl as hookimpl
 from .io.audio import read_recording as read_recording
+from .io.tables import read_table as read_table
 from .melody.cleaning import clean_contour as clean_contour
 from .melody.segmentation import random_segmentations as random_segmentations
 from .melody.units import interpausal_units as interpausal_units

@@ -1,5 +1,26 @@
-"""The one exception that users are meant to see."""
+"""The one exception that users are meant to see, and any other as a line for them."""
+
+import os
 
 
 class ProsodyError(Exception):
     """Something that the user can put right. The message names the cause and the remedy."""
+
+
+def one_line(error: BaseException) -> str:
+    return " ".join(f"{type(error).__name__}: {error}".split())
+
+
+def explain(error: Exception) -> str:
+    """Describe an error in one line. With PRAATPROSODY_DEBUG set, raise a program's fault."""
+    fault = error.__cause__ or not isinstance(error, ProsodyError | OSError)
+    if fault and os.environ.get("PRAATPROSODY_DEBUG"):
+        raise error
+    if isinstance(error, ProsodyError):
+        return " ".join(str(error).splitlines())
+    if isinstance(error, OSError) and error.strerror:
+        where = f" ({error.filename})" if error.filename else ""
+        return f"{error.strerror}{where}. Put that right, and run the same command again."
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Close other programs, or lower --jobs."
+    return f"An unexpected error occurred ({one_line(error)}). Please report it."

@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple, cast
 import pluggy
 
 from praatprosody import hookspecs
-from praatprosody.errors import ProsodyError
+from praatprosody.errors import ProsodyError, one_line
 from praatprosody.folders import plugin_folder
 from praatprosody.hookspecs import ContourCoder, EmbeddingBackend, FeatureSet, PitchTracker
 from praatprosody.options import configure, options_of, spec_of, split_specs
@@ -72,8 +72,7 @@ def plugins() -> Plugins:
         try:
             found.entries.extend(list(_entries(load(), origin)))
         except (Exception, SystemExit) as error:
-            cause = " ".join(f"{type(error).__name__}: {error}".split())
-            found.failures.append(f"The plugin {origin} was not loaded ({cause}).")
+            found.failures.append(f"The plugin {origin} was not loaded ({one_line(error)}).")
     found.entries.sort(key=lambda entry: (list(HOOKS).index(entry.kind), entry.name, entry.origin))
     return found
 

@@ -48,12 +48,17 @@ def read_metadata(path: Path) -> Metadata:
     for line, cells in lines:
         if cells == header:
             continue
-        if any(text and not name for text, name in zip(cells, [*names, *[""] * len(cells)], strict=False)):
+        if any(
+            text and not name
+            for text, name in zip(cells, [*names, *[""] * len(cells)], strict=False)
+        ):
             raise ProsodyError(
                 f"Line {line} of {path.name} has a cell under no heading. "
                 "Give the column a heading, or put quotes around a cell that holds the separator."
             )
-        row = dict.fromkeys(named, "") | {n: text for n, text in zip(names, cells, strict=False) if n}
+        row = dict.fromkeys(named, "") | {
+            n: text for n, text in zip(names, cells, strict=False) if n
+        }
         file, tier = row.pop("file"), row.pop("tier", "")
         if file and rows.setdefault(file_key(file), {}).setdefault(tier, row) != row:
             raise ProsodyError(

@@ -3,9 +3,11 @@
 import csv
 import io
 import math
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,11 +18,19 @@ ENCODING = "utf-8-sig"  # Excel needs the byte order mark to see UTF-8
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", " ", "\r", "\n")
 
 
+class Rows(NamedTuple):
+    """A part of a table: its columns' names, and its rows as CSV text."""
+
+    header: tuple[str, ...]
+    text: str
+
+
 def cell(value: Any) -> str:
     """Write one value. A missing number is empty, and no text can be taken for a formula."""
     if isinstance(value, str):
         return f" {value}" if value.startswith(_FORMULA_STARTS) else value
     if isinstance(value, float | np.floating):
+        value = float(value)
         if not math.isfinite(value):
             return ""
         # Six decimals keep a time to the microsecond; a small p-value needs its digits instead.
@@ -66,3 +76,34 @@ def read_table(path: str | Path) -> Iterator[dict[str, str]]:
     """Yield the rows of one of our own tables, with every text cell exactly as it was."""
     with Path(path).open(encoding=ENCODING, newline="") as file:
         yield from parse_table(file)
+
+
+class LongTable:
+    """A table that grows on disk, so that its length costs no memory."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._body = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+        self._parts: list[tuple[tuple[str, ...], int]] = []
+
+    def append(self, rows: Rows) -> None:
+        same = self._parts and self._parts[-1][0] == rows.header
+        header = self._parts[-1][0] if same else rows.header
+        self._parts.append((header, self._body.write(rows.text.encode())))
+
+    def chunks(self) -> Iterator[bytes]:
+        """Yield the whole table. A column that some parts lack is empty there."""
+        header = tuple(dict.fromkeys(name for names, _ in self._parts for name in names))
+        yield format_rows([header]).encode(ENCODING)
+        self._body.seek(0)
+        for names, size in self._parts:
+            chunk = self._body.read(size)
+            if names != header:
+                text = io.StringIO()
+                rows = csv.DictReader(io.StringIO(chunk.decode(), newline=""), names)
+                csv.DictWriter(text, header).writerows(rows)
+                chunk = text.getvalue().encode()
+            yield chunk
+
+    def close(self) -> None:
+        with suppress(OSError):  # a full disk has been reported already
+            self._body.close()

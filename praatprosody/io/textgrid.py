@@ -23,12 +23,12 @@ def read_textgrid(path: Path) -> Grid:
     """Read a TextGrid whole, or refuse it where Praat would silently lose a label or a time."""
     _, content = read_source(path, "TextGrid")
     if content.startswith(b"ooBinaryFile"):
-        return _checked(grid_from_praat(read_object(path)), path.name)
+        return grid_from_praat(read_object(path))
     source = textgrid_losses.Source(path.name, content)
     mended = source.without_zero_lengths()
     grid = grid_from_praat(object_from_bytes(mended, path.name) if mended else read_object(path))
     source.check_nothing_lost(grid)
-    return _checked(grid, path.name)
+    return grid
 
 
 def grid_from_praat(textgrid: Any) -> Grid:
@@ -48,7 +48,9 @@ def grid_from_praat(textgrid: Any) -> Grid:
             tiers.append(Tier(name, float(begin), float(finish), intervals, points))
         return Grid(float(start), float(end), tuple(tiers))
     except ValueError:
-        raise ProsodyError("The TextGrid has an undefined time. Mend it in a text editor.") from None
+        raise ProsodyError(
+            "The TextGrid has an undefined time. Mend it in a text editor."
+        ) from None
 
 
 def grid_from_tgt(textgrid: Any) -> Grid:
@@ -62,7 +64,10 @@ def grid_from_tgt(textgrid: Any) -> Grid:
                 tier.name,
                 start,
                 end,
-                (Interval(float(item.start_time), float(item.end_time), item.text) for item in tier),
+                (
+                    Interval(float(item.start_time), float(item.end_time), item.text)
+                    for item in tier
+                ),
                 points=tier.tier_type() == "TextTier",
             )
             for tier in textgrid.tiers
@@ -81,7 +86,8 @@ def format_textgrid(grid: Grid) -> bytes:
     for number, tier in enumerate(grid.tiers, 1):
         kind, items = ("TextTier", "points") if tier.points else ("IntervalTier", "intervals")
         lines.append(
-            f'    item [{number}]:\n        class = "{kind}" \n        name = {quoted(tier.name)} \n'
+            f'    item [{number}]:\n        class = "{kind}" \n'
+            f"        name = {quoted(tier.name)} \n"
             f"        xmin = {_time(tier.start)} \n        xmax = {_time(tier.end)} \n"
             f"        {items}: size = {len(tier.intervals)} "
         )
@@ -98,14 +104,3 @@ def format_textgrid(grid: Grid) -> bytes:
 
 def _time(seconds: float) -> str:
     return repr(float(seconds) + 0.0).removesuffix(".0")
-
-
-def _checked(grid: Grid, name: str) -> Grid:
-    for tier in grid.tiers:
-        for start, end, text in tier.intervals:
-            if end < start:
-                raise ProsodyError(
-                    f'In {name}, the interval "{text}" of tier "{tier.name}" starts at {start:g} s '
-                    f"but ends at {end:g} s. Mend its times in a text editor."
-                )
-    return grid

@@ -47,7 +47,9 @@ class Source:
         """Start each zero-length interval 1 ns earlier, or Praat drops the one after it."""
         starts = []
         points = False
-        for first, second, label in zip(self.values, self.values[1:], self.values[2:], strict=False):
+        for first, second, label in zip(
+            self.values, self.values[1:], self.values[2:], strict=False
+        ):
             if label["string"] in ("IntervalTier", "TextTier"):
                 points = label["string"] == "TextTier"
             elif label["string"] is not None and first["number"] and second["number"]:

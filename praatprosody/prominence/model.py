@@ -61,7 +61,9 @@ class ProminenceModel:
         try:
             registry.feature_sets(loaded.features)
         except ProsodyError as error:
-            raise ProsodyError(f"The model {model} needs a plugin that is missing. {error}") from None
+            raise ProsodyError(
+                f"The model {model} needs a plugin that is missing. {error}"
+            ) from None
         return loaded
 
     def to_bytes(self) -> bytes:

@@ -1,15 +1,18 @@
 """The intensity contour, as Praat's "To Intensity" gives it for a pitch floor of 100 Hz."""
 
-from collections.abc import Iterable
-
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from praatprosody.speech.recording import Recording, Samples
+from praatprosody.speech.recording import Recording
+from praatprosody.speech.spans import Indices
 from praatprosody.speech.units import FRAMES_PER_SECOND, Floats
 
 AUDITORY_THRESHOLD = 4e-10  # (20 micropascal) squared
-_SLICES_PER_FRAME = 2
-_WINDOW = 0.064
+_SLICES_PER_FRAME = 4
+_SLICE_RATE = _SLICES_PER_FRAME * FRAMES_PER_SECOND
+_HALF = round(0.032 * _SLICE_RATE)
+_PLACES = (np.arange(-_HALF, _HALF) + 0.5) / _SLICE_RATE / 0.032
+_WINDOW = np.i0((2 * np.pi**2 + 0.5) * np.sqrt(1 - _PLACES**2)).astype(np.float32)  # Kaiser-20
 
 
 def intensity(recording: Recording) -> Floats:
@@ -18,43 +21,30 @@ def intensity(recording: Recording) -> Floats:
     return contour
 
 
+def slice_edges(position: int, length: int, rate: int, slice_rate: int) -> tuple[Indices, int]:
+    """Cut the block at sample `position` into slices of time. Also return the first's number."""
+    first = position * slice_rate // rate
+    numbers = np.arange(first, (position + length - 1) * slice_rate // rate + 1)
+    return np.maximum(-(-numbers * rate // slice_rate) - position, 0), first
+
+
 def _intensity(recording: Recording) -> Floats:
-    slice_rate = _SLICES_PER_FRAME * FRAMES_PER_SECOND
-    counts, sums, squares = slice_sums(recording.blocks(), recording.rate, slice_rate)
-    half = int(_WINDOW / 2 * slice_rate)
-    position = (np.arange(-half, half) + 0.5) / slice_rate / (_WINDOW / 2)
-    window = np.i0((2 * np.pi**2 + 0.5) * np.sqrt(1 - position**2))
-
-    def weighed(values: Floats) -> Floats:
-        return np.convolve(values, window)[half - 1 :: _SLICES_PER_FRAME][: recording.frame_count]
-
-    weight = weighed(counts)
-    power = weighed(squares) / weight - (weighed(sums) / weight) ** 2
+    # The window moves over sums of short slices, which costs far less than moving it over samples.
+    totals = np.zeros((3, recording.frame_count * _SLICES_PER_FRAME + 1), np.float32)
+    position, offset = 0, None
+    for block in filter(len, recording.blocks()):
+        offset = block.mean() if offset is None else offset  # 32-bit sums cannot bear a DC offset
+        block = block - offset
+        edges, first = slice_edges(position, len(block), recording.rate, _SLICE_RATE)
+        counts, sums, squares = totals[:, first : first + len(edges)]
+        counts += np.diff(edges, append=len(block))
+        sums += np.add.reduceat(block, edges)
+        squares += np.add.reduceat(np.square(block, out=block), edges)
+        position += len(block)
+    weight, total, energy = (
+        np.einsum("fw,w->f", windows[::_SLICES_PER_FRAME][: recording.frame_count], _WINDOW)
+        for windows in (sliding_window_view(np.pad(row, _HALF), 2 * _HALF) for row in totals)
+    )
+    power = energy / weight - (total / weight) ** 2
     decibels: Floats = 10 * np.log10(np.maximum(power / AUDITORY_THRESHOLD, 1))
-    return decibels.astype(np.float32)
-
-
-def slice_sums(
-    blocks: Iterable[Samples], rate: int, slice_rate: int
-) -> tuple[Floats, Floats, Floats]:
-    """Return the count, sum and sum of squares of the samples in each short slice of time."""
-    numbers, counts, sums, squares = [], [], [], []
-    position = 0
-    for block in blocks:
-        if not len(block):
-            continue
-        end = position + len(block)
-        number = np.arange(position * slice_rate // rate, (end - 1) * slice_rate // rate + 1)
-        edges = np.maximum(-(-number * rate // slice_rate) - position, 0)
-        numbers.append(number)
-        counts.append(np.diff(edges, append=len(block)))
-        sums.append(np.add.reduceat(block, edges))
-        squares.append(np.add.reduceat(block * block, edges))
-        position = end
-    # A slice that two blocks share appears twice.
-    firsts = np.flatnonzero(np.diff(np.concatenate(numbers), prepend=-1))
-
-    def joined(parts: list[Floats]) -> Floats:
-        return np.add.reduceat(np.concatenate(parts), firsts, dtype=np.float64)
-
-    return joined(counts), joined(sums), joined(squares)
+    return decibels

@@ -91,8 +91,8 @@ class Spans:
         result[owners] = self.frames[hits[earliest]]
         return result
 
-    def _total(self, values: NDArray[np.generic]) -> Floats:
-        return np.bincount(self.owners, values, len(self.first)).astype(np.float64)  # type: ignore[arg-type]
+    def _total(self, values: Floats | NDArray[np.bool_]) -> Floats:
+        return np.bincount(self.owners, values, len(self.first)).astype(np.float64)
 
     def _extreme(self, pick: np.ufunc, contour: Floats) -> Floats:
         result = np.full(len(self.first), np.nan)

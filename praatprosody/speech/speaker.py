@@ -41,7 +41,8 @@ class Tally:
         if not len(self.values):
             return np.full(len(shares), np.nan)
         reached = np.cumsum(self.counts)
-        return self.values[np.searchsorted(reached, np.multiply(shares, reached[-1]))] / _STEPS
+        places = np.searchsorted(reached, np.multiply(shares, reached[-1]))
+        return np.asarray(self.values[places] / _STEPS)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,3 @@
+from praatprosody.cli import main
+
+main()

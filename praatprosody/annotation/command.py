@@ -1,0 +1,147 @@
+"""The `annotate` command."""
+
+import os
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, Unpack
+
+from praatprosody import registry
+from praatprosody.annotation.earlier import ADVICE, read_with_edits, tier_digests
+from praatprosody.annotation.tiers import VoiceAnnotation
+from praatprosody.corpus.analysis import Analysis
+from praatprosody.corpus.options import CorpusOptions
+from praatprosody.corpus.result import Result
+from praatprosody.corpus.run import Run
+from praatprosody.corpus.sources import Inputs, Source
+from praatprosody.errors import ProsodyError
+from praatprosody.io.atomic import digest
+from praatprosody.io.tables import Rows
+from praatprosody.io.textgrid import format_textgrid
+from praatprosody.prominence.model import DEFAULT_MODEL, ProminenceModel
+from praatprosody.speech.marks import STAR, find_marks, without
+
+
+def annotate(
+    inputs: Inputs,
+    out: str | Path | None = None,
+    *,
+    coder: str | None = registry.DEFAULT_CODER,
+    model: str | Path = DEFAULT_MODEL,
+    **options: Unpack[CorpusOptions],
+) -> Result:
+    """Add melody and prominence tiers to each recording's TextGrid, and write `words.csv`.
+
+    What the user has corrected in `out` since an earlier run is kept. With `coder=None` there is
+    no melody tier.
+    """
+    for_words = ProminenceModel.load(model)
+    for_syllables = ProminenceModel.load(model, syllables=True)
+    with Run(
+        "annotate",
+        inputs,
+        out,
+        settings={"coder": coder, "model": model, "model_digest": digest(for_words.to_bytes())},
+        plugins={"coder": [coder] if coder else [], "features": for_words.features},
+        default_tracker=for_words.tracker,
+        **options,
+    ) as run:
+        if run.folder and not run.folder.overwrite:
+            run.reading = replace(run.reading, read_grid=read_with_edits)
+            for source in run.sources:
+                earlier = run.folder.earlier(f"{source.stem}.TextGrid")
+                if earlier and earlier.worked_on and not run.folder.is_input(earlier.path):
+                    source.earlier = earlier
+        # Workers need the weights alone, not the list of recordings that they were fitted on.
+        bare = partial(replace, about={}, recordings=())
+        task = partial(_annotate, coder, bare(for_words), bare(for_syllables))
+        counts: Counter[str] = Counter()
+        for source, done in run.analyse(task):
+            notes = done.notes | _whereabouts(source, run.result.out)
+            name = f"{source.stem}.TextGrid"
+            if run.write(name, done.textgrid, file=source.file, keeps=source.earlier, notes=notes):
+                counts.update(done.counts)
+                for rows in done.rows:
+                    run.append("words.csv", rows)
+        run.say(_summary(counts))
+    return run.result
+
+
+class _Annotated(NamedTuple):
+    textgrid: bytes
+    rows: list[Rows]
+    notes: dict[str, Any]
+    counts: Counter[str]
+
+
+def _annotate(
+    coder: str | None,
+    for_words: ProminenceModel,
+    for_syllables: ProminenceModel,
+    analysis: Analysis,
+) -> _Annotated:
+    source, voices = analysis.source, analysis.voices
+    before = source.earlier.notes if source.earlier else {}
+    if source.earlier:
+        _check_same_recording(analysis, before)
+    has_words = voices[0].turns.speech is not None
+    if not has_words:
+        analysis.notes.append("There is no word tier, so the units marked are syllables.")
+    found = find_marks(analysis.grid)
+    annotations = [
+        VoiceAnnotation(
+            voice,
+            for_words if has_words else for_syllables,
+            found.get(voice.turns.owner),
+            before.get("voices", {}).get(voice.turns.owner, {}),
+        )
+        for voice in voices
+    ]
+    ours = [tier for own in annotations if own.earlier for tier in own.earlier.tiers]
+    grid = without(analysis.grid_or_empty, ours)
+    counts = Counter(files=1)
+    for own in annotations:
+        grid = own.with_prominence(own.with_melody(grid, coder))
+        unit = "words" if has_words else "syllables"
+        counts.update({unit: len(own.units), f"prominent {unit}": own.labels.count(STAR)})
+        counts.update(kept=len(own.own))
+    notes = {
+        "digest": analysis.digest,
+        "tier": analysis.reading.tier or source.tier,
+        "tiers": tier_digests(source.read_grid() if source.earlier else analysis.grid),
+        "voices": before.get("voices", {})
+        | {own.voice.turns.owner: own.notes for own in annotations},
+    }
+    return _Annotated(format_textgrid(grid), [own.rows() for own in annotations], notes, counts)
+
+
+def _check_same_recording(analysis: Analysis, before: Any) -> None:
+    """A sound may be moved or be cleaned up, but with both changed it is another recording."""
+    moved = str(analysis.source.sound) not in before.get("sound", [])
+    if moved and before.get("digest", analysis.digest) != analysis.digest:
+        raise ProsodyError(f"The output holds your edits for another sound of this name. {ADVICE}")
+
+
+def _whereabouts(source: Source, out: Path | None) -> dict[str, Any]:
+    """Say where the sound is, also from `out`, in case both are moved together."""
+    if not (out and isinstance(source.sound, Path)):
+        return {}
+    places = [str(source.sound)]
+    with suppress(ValueError):  # on another drive
+        places.insert(0, os.path.relpath(source.sound, out))
+    return {"sound": places} | (
+        {"pitch": str(source.pitch)} if isinstance(source.pitch, Path) else {}
+    )
+
+
+def _summary(counts: Counter[str]) -> str:
+    parts = [f"Files annotated: {counts['files']}."]
+    for unit in ("words", "syllables"):
+        if total := counts[unit]:
+            marked = counts[f"prominent {unit}"]
+            parts.append(f"Prominent: {marked} of {total} {unit} ({marked / total:.0%}).")
+    if counts["kept"]:
+        parts.append(f"Marks kept as you corrected or checked them: {counts['kept']}.")
+    return " ".join(parts)

@@ -1,0 +1,5 @@
+"""The `plot` command."""
+
+import typer
+
+app = typer.Typer()

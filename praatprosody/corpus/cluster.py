@@ -1,0 +1,67 @@
+"""The same work on a Dask cluster whose workers see the same files."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from functools import partial
+
+from praatprosody import registry
+from praatprosody.corpus.workers import Failure, Item, Remote, T, attempt
+from praatprosody.errors import ProsodyError, one_line
+
+
+class Cluster(Remote):
+    """`plugins` has the fingerprint that each worker's copy of each plugin must have."""
+
+    def __init__(self, address: str, plugins: dict[tuple[registry.Kind, str], str]) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise ProsodyError(
+                '--scheduler needs Dask. Install praatprosody with the extra "cluster".'
+            ) from None
+        try:
+            self._client = Client(address, timeout=10, set_as_default=False)
+            self._client.wait_for_workers(1, timeout=60)
+        except (OSError, ValueError, RuntimeError) as error:
+            raise ProsodyError(
+                f"No Dask scheduler with a worker answers at {address} ({one_line(error)}). "
+                "Start them, or check --scheduler."
+            ) from None
+        self._executor = self._client.get_executor(pure=False)
+        self._plugins = plugins
+
+    def map(
+        self, task: Callable[[Item], T], items: Sequence[Item], finished: Callable[[int], None]
+    ) -> Iterator[T | Failure]:
+        self.width = max(3 * sum(self._client.nthreads().values()), 8)
+        return super().map(partial(_with_same_plugins, self._plugins, task), items, finished)
+
+    def submit(self, task: Callable[[Item], T], item: Item) -> "Future[T | Failure]":
+        # Wrapped, so that Dask does not take the item apart in search of tasks.
+        future: Future[T | Failure] = self._executor.submit(_call, partial(attempt, task, item))
+        return future
+
+    def recover(self, task: Callable[[Item], T], item: Item, error: BaseException) -> T | Failure:
+        # Dask itself has already moved the item to other workers.
+        return Failure(f"The cluster could not analyse this file ({one_line(error)}). Check it.")
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def _call(task: Callable[[], T]) -> T:
+    return task()
+
+
+def _with_same_plugins(
+    plugins: dict[tuple[registry.Kind, str], str], task: Callable[[Item], T], item: Item
+) -> T:
+    for (kind, spec), wanted in plugins.items():
+        name = spec.partition(":")[0]
+        present = name in registry.names(kind)
+        if not present or registry.fingerprint(kind, spec) != wanted:
+            raise ProsodyError(
+                f'A worker refused this file: its plugin "{name}" is '
+                f"{'different' if present else 'missing'}. Install the same plugins on all workers."
+            )
+    return task(item)

@@ -1,0 +1,148 @@
+"""The writing half of a run: outputs, failures, the summary and `run.json`."""
+
+import json
+import platform
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from importlib import metadata
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from praatprosody import registry
+from praatprosody.corpus.journal import Earlier, OutputFolder
+from praatprosody.corpus.pairing import absolute
+from praatprosody.corpus.result import Result
+from praatprosody.errors import ProsodyError, explain
+from praatprosody.io.tables import LongTable, Row, Rows, format_table
+
+_LIBRARIES = ("praatprosody", "numpy", "praat-parselmouth", "soundfile", "soxr")
+_MOST_NAMED = 3
+
+
+class Outputs:
+    """A context in which a command writes. On leaving it, `result` is complete.
+
+    `settings` are the command's own options, and `plugins` the specs that it uses, for the record.
+    With no `out`, the outputs stay in memory.
+    """
+
+    def __init__(
+        self,
+        command: str,
+        out: str | Path | None,
+        *,
+        settings: Mapping[str, Any] = {},
+        plugins: Mapping[registry.Kind, Sequence[str]] = {},
+        overwrite: bool = False,
+        inputs: Iterable[Path] = (),
+    ) -> None:
+        self.plugins = {
+            (kind, registry.full_spec(kind, spec)): registry.find(kind, spec)
+            for kind, specs in plugins.items()
+            for spec in specs
+        }
+        folder = None if out is None else absolute(out)
+        self.folder = OutputFolder(folder, overwrite=overwrite, inputs=inputs) if folder else None
+        self.files: dict[str, dict[str, Any]] = {}
+        self.result = Result(folder, summary=list(registry.plugins().failures))
+        self.result.record = {
+            "command": command,
+            "versions": {"python": platform.python_version()}
+            | {n: metadata.version(n) for n in _LIBRARIES},
+            "plugins": [
+                {"kind": kind, "spec": spec, "from": entry.origin}
+                for (kind, spec), entry in self.plugins.items()
+            ],
+            "options": dict(settings),
+            "seed": settings.get("seed"),
+        }
+        self._tables: dict[str, LongTable | None] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
+    ) -> None:
+        try:
+            if error is None:
+                self._finish()
+            elif isinstance(error, ProsodyError) and self.result.failures:
+                # Too little to go on is usually the effect of files that failed.
+                count, first = len(self.result.failures), self.result.failures[0]
+                raise ProsodyError(f"{error} Files that failed: {count}, first {first}") from None
+        finally:
+            for table in filter(None, self._tables.values()):
+                table.close()
+
+    def say(self, *parts: str | list[dict[str, Any]]) -> None:
+        """Add lines of text, or tables as lists of rows, to what the user is told."""
+        self.result.summary += parts
+
+    def fail(self, file: str, message: str) -> None:
+        self.files[file] = {"file": file, "status": "failed", "message": message}
+        self.result.failures.append(f"{file}: {message}")
+
+    def write(
+        self,
+        name: str,
+        content: bytes | Iterable[bytes],
+        *,
+        file: str = "",
+        keeps: Earlier | None = None,
+        notes: Mapping[str, Any] | None = None,
+    ) -> bool:
+        """Write an output whole. If that is refused or fails, so does the input `file`."""
+        chunks = [content] if isinstance(content, bytes) else content
+        try:
+            if self.folder:
+                self.folder.write(name, chunks, keeps=keeps, notes=notes)
+            else:
+                self.result.contents[name] = b"".join(chunks)
+        except (ProsodyError, OSError) as error:
+            self.fail(file or name, explain(error))
+            return False
+        self.result.outputs.append(name)
+        if file in self.files:
+            self.files[file].setdefault("outputs", []).append(name)
+        return True
+
+    def write_table(
+        self, name: str, rows: Iterable[Row], header: Sequence[str] | None = None
+    ) -> None:
+        self.write(name, format_table(rows, header))
+
+    def append(self, name: str, rows: Rows) -> None:
+        """Add to a table of any length. It is written when the run ends."""
+        try:
+            if name not in self._tables:
+                self._tables[name] = LongTable(self.result.out)
+            if table := self._tables[name]:
+                table.append(rows)
+        except OSError as error:
+            if broken := self._tables.get(name):
+                broken.close()
+            self._tables[name] = None
+            self.fail(name, explain(error))
+
+    def _finish(self) -> None:
+        for name, table in self._tables.items():
+            if table:
+                self.write(name, table.chunks())
+        noted = defaultdict(list)
+        for file, fate in self.files.items():
+            for note in fate.get("notes", []):
+                noted[note].append(file)
+        for note, files in list(noted.items())[:10]:
+            more = f" and {len(files) - _MOST_NAMED} more" if len(files) > _MOST_NAMED else ""
+            self.say(f"{', '.join(files[:_MOST_NAMED])}{more}: {note}")
+        if len(noted) > 10:
+            self.say(f"run.json has {len(noted) - 10} more notes.")
+        record = self.result.record
+        record["summary"] = [part for part in self.result.summary if isinstance(part, str)]
+        record["files"] = list(self.files.values())
+        if self.folder:
+            text = json.dumps(record, indent=1, ensure_ascii=False, default=str) + "\n"
+            if self.write("run.json", text.encode(errors="replace")):
+                self.folder.tidy()

@@ -1,0 +1,53 @@
+"""The `pitch` command: a pitch file for each sound."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Literal, Unpack
+
+import numpy as np
+
+from praatprosody.corpus.analysis import Analysis
+from praatprosody.corpus.options import CorpusOptions
+from praatprosody.corpus.result import Result
+from praatprosody.corpus.run import Run
+from praatprosody.corpus.sources import Inputs
+from praatprosody.errors import ProsodyError
+from praatprosody.io.pitch import format_pitch, format_pitch_csv, format_pitch_tier
+
+PitchFormat = Literal["pitch", "pitchtier", "csv"]
+
+_SUFFIXES = {"pitch": ".Pitch", "pitchtier": ".PitchTier", "csv": ".csv"}
+
+
+def track_pitch(
+    inputs: Inputs,
+    out: str | Path | None = None,
+    *,
+    format: PitchFormat = "pitch",
+    **options: Unpack[CorpusOptions],
+) -> Result:
+    """Write F0 every 10 ms as a Pitch (with its other candidates), a PitchTier or CSV."""
+    if format not in _SUFFIXES:
+        raise ProsodyError(f'There is no format "{format}". Choose from: {", ".join(_SUFFIXES)}.')
+    with Run("pitch", inputs, out, need="sound", settings={"format": format}, **options) as run:
+        run.reading = replace(run.reading, candidates=format == "pitch")
+        written = sum(
+            run.write(source.stem + _SUFFIXES[format], content, file=source.file)
+            for source, content in run.analyse(partial(_pitch_file, format), pool=False)
+        )
+        run.say(f"Pitch files written: {written}.")
+    return run.result
+
+
+def _pitch_file(form: PitchFormat, analysis: Analysis) -> bytes:
+    channel, audio = analysis.voices[0].channel, analysis.audio
+    track = channel.track
+    if not len(track.f0):
+        track = track.on_frames(audio.start, channel.recording.frame_count)
+    if form == "csv":
+        return format_pitch_csv(track)
+    if form == "pitchtier":
+        return format_pitch_tier(track, audio.start, audio.end)
+    intensity = np.interp(track.times, channel.recording.frame_times, channel.intensity)
+    return format_pitch(track, audio.start, audio.end, intensity)

@@ -1,0 +1,115 @@
+"""Who speaks when in a recording, and whether its TextGrid fits its sound."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from praatprosody.errors import ProsodyError
+from praatprosody.io.audio import Audio
+from praatprosody.speech.marks import find_marks, without
+from praatprosody.speech.tiers import Grid, Interval, Word
+from praatprosody.speech.word_tiers import (
+    WordTier,
+    find_word_tiers,
+    list_tiers,
+    not_words,
+    words_of,
+)
+
+# What a command needs of a TextGrid: real words if it has any, any turns that it may have,
+# the labelled intervals of --tier, or nothing.
+Need = Literal["words", "any", "intervals", "sound"]
+
+NO_TIER = "none"
+
+_OVERHANG = 0.1  # seconds; aligners round up, and decoders of MP3 differ
+_MISMATCH = 1.0
+
+
+class Turns(NamedTuple):
+    """`speech` is where this speaker talks, or None if the whole sound is theirs."""
+
+    tier: str
+    owner: str
+    words: list[Word]
+    speech: list[Interval] | None
+
+
+def find_turns(
+    grid: Grid | None, audio: Audio, wanted: Sequence[str], need: Need, notes: list[str]
+) -> list[Turns]:
+    whole = [Turns("", "", [], None)]
+    if grid is None:
+        if need == "intervals":
+            raise ProsodyError("There is no TextGrid. Put one of the same name beside the sound.")
+        return whole
+    tiers = [] if list(wanted) == [NO_TIER] else _tiers(grid, wanted, need)
+    _check_fit(grid, audio, tiers, notes)
+    if need == "intervals":
+        return [_with_speech(grid, tier) for tier in tiers]
+    notes += [f'The tier "{tier.name}" has no words.' for tier in tiers if not tier.words]
+    if not any(tier.words for tier in tiers):
+        return whole
+    return [Turns(tier.name, tier.owner, tier.words, tier.words) for tier in tiers]
+
+
+def _tiers(grid: Grid, wanted: Sequence[str], need: Need) -> list[WordTier]:
+    names = [part for name in wanted for part in _alternatives(name, grid)]
+    if need == "intervals":
+        return find_word_tiers(grid, names, pauses=True)
+    tiers = find_word_tiers(grid, names)
+    if need != "words":
+        return tiers
+    for tier in tiers:
+        if kind := not_words(tier.words):
+            raise ProsodyError(
+                f'The tier "{tier.name}" holds {kind}, not words. {list_tiers(grid)} Choose with '
+                f"--tier, align the words first, or give --tier {NO_TIER} to mark syllables."
+            )
+    ours = [tier for marks in find_marks(grid).values() for tier in marks.tiers]
+    others = (words_of(tier) for tier in without(grid, ours).tiers if not tier.points)
+    if not tiers and any(words and not not_words(words) for words in others):
+        raise ProsodyError(
+            f"No tier has a usual name for words. {list_tiers(grid)} "
+            f"Choose with --tier, or give --tier {NO_TIER} to mark syllables."
+        )
+    return tiers
+
+
+def _alternatives(name: str, grid: Grid) -> list[str]:
+    return [name] if name in grid.names else name.replace("|", ",").split(",")
+
+
+def _with_speech(grid: Grid, tier: WordTier) -> Turns:
+    """A speaker's usual pitch comes from all their speech, not from the chosen intervals alone."""
+    try:
+        speakers = [found for found in find_word_tiers(grid) if found.words]
+    except ProsodyError:
+        speakers = []
+    if len(speakers) > 1:
+        prefixed = [found for found in speakers if tier.name.startswith(f"{found.owner} - ")]
+        if not prefixed:
+            return Turns(tier.name, tier.owner, tier.words, tier.words)
+        tier, speakers = tier._replace(owner=prefixed[0].owner), prefixed
+    if not speakers:
+        return Turns(tier.name, tier.owner, tier.words, tier.words if tier.owner else None)
+    return Turns(tier.name, tier.owner, tier.words, [*speakers[0].words, *tier.words])
+
+
+def _check_fit(grid: Grid, audio: Audio, tiers: list[WordTier], notes: list[str]) -> None:
+    both = (
+        f"The TextGrid runs from {grid.start:.2f} to {grid.end:.2f} s, "
+        f"but the sound from {audio.start:.2f} to {audio.end:.2f} s"
+    )
+    for word in (word for tier in tiers for word in tier.words):
+        if word.end > audio.end + _OVERHANG or word.start < audio.start - _OVERHANG:
+            raise ProsodyError(
+                f'{both}, and "{word.text}" at {word.start:.2f} s lies outside it. '
+                "Check that they belong together, and that the sound is complete."
+            )
+    covered = min(grid.end, audio.end) - max(grid.start, audio.start)
+    if audio.duration - covered > _MISMATCH and covered < 0.55 * audio.duration:
+        raise ProsodyError(
+            f'{both}. Check that they belong together; if they do, use "Extend time" in Praat.'
+        )
+    if max(abs(grid.start - audio.start), abs(grid.end - audio.end)) > _MISMATCH:
+        notes.append(f"{both}.")

@@ -1,0 +1,128 @@
+"""Running one task on many items: in this process, or on all of this computer's cores."""
+
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from typing import Any, NamedTuple, TypeVar
+
+from praatprosody.errors import explain
+
+Item = TypeVar("Item")
+T = TypeVar("T")
+
+# Each worker has one core. The last keeps the working directory off its import path.
+WORKER_ENVIRONMENT = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "PYTHONSAFEPATH"), "1"
+)
+_MOST_AHEAD = 1000  # finished results that may wait for a slow earlier one
+_CRASHED = (
+    "The analysis crashed on this file, or ran out of memory. Check the file and the plugins."
+)
+
+
+class Failure(NamedTuple):
+    message: str
+
+
+def attempt(task: Callable[[Item], T], item: Item) -> T | Failure:
+    try:
+        return task(item)
+    except Exception as error:
+        return Failure(explain(error))
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """This process itself. The subclasses hand the work to others."""
+
+    def map(
+        self, task: Callable[[Item], T], items: Sequence[Item], finished: Callable[[int], None]
+    ) -> Iterator[T | Failure]:
+        """Yield results in the order of `items`, and tell `finished` each index as it ends."""
+        for index, item in enumerate(items):
+            result = attempt(task, item)
+            finished(index)
+            yield result
+
+    def close(self) -> None:
+        pass
+
+
+class Remote(Workers):
+    width: int
+
+    def submit(self, task: Callable[[Item], T], item: Item) -> "Future[T | Failure]":
+        raise NotImplementedError
+
+    def recover(self, task: Callable[[Item], T], item: Item, error: BaseException) -> T | Failure:
+        raise NotImplementedError
+
+    def map(
+        self, task: Callable[[Item], T], items: Sequence[Item], finished: Callable[[int], None]
+    ) -> Iterator[T | Failure]:
+        waiting = deque(range(len(items)))
+        running: dict[Future[T | Failure], int] = {}
+        results: dict[int, T | Failure] = {}
+        for wanted in range(len(items)):
+            while wanted not in results:
+                while waiting and len(running) < self.width and len(results) < _MOST_AHEAD:
+                    index = waiting.popleft()
+                    running[self.submit(task, items[index])] = index
+                ended = wait(running, return_when=FIRST_COMPLETED).done
+                if any(future.exception() for future in ended):
+                    ended = wait(running).done
+                for future in ended:
+                    index, error = running.pop(future), future.exception()
+                    results[index] = (
+                        self.recover(task, items[index], error) if error else future.result()
+                    )
+                    finished(index)
+            yield results.pop(wanted)
+
+
+class Cores(Remote):
+    def __init__(self, jobs: int) -> None:
+        self.jobs, self.width = jobs, 3 * jobs
+        self._pool: Any = None
+
+    def submit(self, task: Callable[[Item], T], item: Item) -> "Future[T | Failure]":
+        # Unlike multiprocessing, loky does not run the user's script again in each worker.
+        import loky
+
+        if self._pool is None:
+            # With a timeout, workers end by themselves if this process is killed.
+            self._pool = loky.ProcessPoolExecutor(
+                self.jobs, timeout=10, env=WORKER_ENVIRONMENT, initializer=_ignore_interrupts
+            )
+        try:
+            future: Future[T | Failure] = self._pool.submit(attempt, task, item)
+        except BrokenExecutor as error:
+            future = Future()
+            future.set_exception(error)
+        return future
+
+    def recover(self, task: Callable[[Item], T], item: Item, error: BaseException) -> T | Failure:
+        """A crash takes all unfinished items with it. Try each alone, to find the one to blame."""
+        if not isinstance(error, BrokenExecutor):
+            raise error
+        if self._pool is not None and self.submit(bool, None).exception():
+            self.close()
+        alone = self.submit(task, item)
+        if alone.exception():
+            self.close()
+            return Failure(_CRASHED)
+        return alone.result()
+
+    def close(self) -> None:
+        if self._pool is not None:
+            self._pool.shutdown(kill_workers=True)
+            self._pool = None
+
+
+def _ignore_interrupts() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
