@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from praatprosody.cli import annotate, contours, housekeeping, melody, plot, praat, prominence
+from praatprosody.cli import (
+    annotate,
+    compare,
+    contours,
+    housekeeping,
+    melody,
+    plot,
+    praat,
+    prominence,
+)
 
 app = typer.Typer(
     help="Prominent words, melody codes and language comparison for phoneticians.",
@@ -14,6 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["--help", "-h"]},
 )
+melody.app.add_typer(compare.app)
 melody.app.add_typer(contours.app)
 app.add_typer(annotate.app)
 app.add_typer(melody.app, name="melody")

@@ -147,7 +147,10 @@ class Analysis:
         track = track if whole else PitchTrack(track.start, track.f0)
         self.tracked = True
         if self._cache:
-            parts: dict[str, Any] = vars(track) | {"whole": whole, "intensity": intensity(recording)}
+            parts: dict[str, Any] = vars(track) | {
+                "whole": whole,
+                "intensity": intensity(recording),
+            }
             self._cache.put({name: part for name, part in parts.items() if part is not None}, *key)
         return Channel(number, recording, track, intensity(recording))
 

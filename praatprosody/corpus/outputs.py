@@ -20,6 +20,15 @@ _LIBRARIES = ("praatprosody", "numpy", "praat-parselmouth", "soundfile", "soxr")
 _MOST_NAMED = 3
 
 
+def split_out(out: str | Path | None, name: str) -> tuple[Path | None, str]:
+    """Read `out` as the main output if it has `name`'s extension, else as that output's folder."""
+    if out is None:
+        return None, name
+    path = absolute(out)
+    is_file = path.suffix.lower() == Path(name).suffix and not path.is_dir()
+    return (path.parent, path.name) if is_file else (path, name)
+
+
 class Outputs:
     """A context in which a command writes. On leaving it, `result` is complete.
 

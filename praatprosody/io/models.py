@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,6 +11,7 @@ import numpy as np
 
 from praatprosody.errors import ProsodyError
 from praatprosody.folders import model_folder
+from praatprosody.io.atomic import digest, write_whole
 from praatprosody.speech.units import Floats
 
 T = TypeVar("T")
@@ -37,6 +39,21 @@ def find_model(model: str | Path) -> Path:
 def saved_models(kind: str) -> list[str]:
     """List the models of one kind that the user has saved by name."""
     return [path.stem for path in sorted(model_folder().glob("*.json")) if is_model(path, kind)]
+
+
+def named_model(name: str) -> Path:
+    """Return where a model of this name is saved. Call it before training, to check the name."""
+    if name == "default" or not re.fullmatch(r"\w[\w .-]{0,80}", name):
+        raise ProsodyError(f'A model cannot be called "{name}". Use letters, digits and hyphens.')
+    return model_folder() / f"{name}.json"
+
+
+def save_named(name: str, content: bytes) -> None:
+    """Save a model for use by name. One that had the name stays beside it, as a backup."""
+    path = named_model(name)
+    if path.exists() and (former := path.read_bytes()) != content:
+        write_whole(path.with_suffix(f".{digest(former)[:8]}.backup"), former)
+    write_whole(path, content)
 
 
 def is_model(path: Path, kind: str) -> bool:

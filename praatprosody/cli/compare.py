@@ -1,0 +1,5 @@
+"""The `melody compare` command."""
+
+import typer
+
+app = typer.Typer()
