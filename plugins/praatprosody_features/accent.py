@@ -1,4 +1,4 @@
-"""The few measures of the default model."""
+"""The few measures of the default model. None depends on the speaker's other recordings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,18 +6,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from praatprosody import (
-    Floats,
-    PitchTrack,
-    Recording,
-    Spans,
-    Speaker,
-    Word,
-    loudness,
-    semitones,
-    smooth,
-)
+from praatprosody import Floats, PitchTrack, Recording, Spans, Speaker, Word, loudness, smooth
 from praatprosody_features.duration import word_edges
+from praatprosody_features.movement import PHRASE_PAUSE, Movement, pitch_movement
+from praatprosody_features.neighbours import Neighbours
+
+TYPICAL_DURATION = 0.25  # seconds
+TYPICAL_MOVEMENT = 1.5  # semitones
+SMALL_MOVEMENT = 3.0  # semitones; above this, ratios matter rather than differences
 
 
 @dataclass(frozen=True)
@@ -31,22 +27,45 @@ class AccentFeatures:
     ) -> dict[str, Floats]:
         spans = Spans.of(words, recording.start, recording.frame_count)
         starts, ends = word_edges(words)
-        loud, voiced = loudness(recording).astype(np.float64), track.voiced
-        pitch = np.zeros(len(loud))
-        if voiced.any():
-            loud /= loud[voiced].mean() + 1e-12
-            frames = np.arange(len(loud))
-            pitch = np.interp(
-                frames, frames[voiced], semitones(track.f0[voiced], speaker.f0_median)
-            )
-        step = np.diff(smooth(pitch, 0.02), prepend=0) * loud * voiced
+        durations = np.maximum(ends - starts, 0.01)
+        pauses = np.maximum(np.append(starts, np.inf)[1:] - ends, 0)
+        around = Neighbours.of(pauses)
+        later = around.later
+
+        whole, upper = loudness(recording)
+        peaks, usual = _peaks(whole, spans, durations, around)
+        upper_peaks, upper_usual = _peaks(upper, spans, durations, around)
+        loud = np.zeros_like(whole)
+        loud[spans.frames] = whole[spans.frames] / usual[spans.owners]
+        movement = pitch_movement(track, loud, spans, pauses, around)
+        spill = np.log1p(movement.rise) * np.maximum(1 - pauses / PHRASE_PAUSE, 0)
+        size = np.log1p((movement.rise + movement.fall) / SMALL_MOVEMENT)
+        typical_size = np.log1p(TYPICAL_MOVEMENT / SMALL_MOVEMENT)
+        lead = later.greatest_lead(peaks) / usual + later.greatest_lead(upper_peaks) / upper_usual
         return {
-            "accent_duration": np.log(ends - starts + 0.02),
-            "accent_loudness_sum": np.log(spans.sum(loud) + 1),
-            "accent_loudness_peak": spans.max(loud),
-            "accent_loudness_bump": spans.max(smooth(loud, 0.04) - smooth(loud, 0.3)),
-            "accent_pitch_bump": spans.max((smooth(pitch, 0.04) - smooth(pitch, 0.3)) * loud),
-            "accent_pitch_movement": np.log1p(spans.sum(np.abs(step))),
-            "accent_pitch_rise": np.log1p(spans.sum(np.maximum(step, 0))),
-            "accent_pause": (np.r_[starts, np.inf][1:] - ends > 0.1).astype(np.float64),
+            "accent_duration": around.excess(
+                np.log(durations), typical=np.log(TYPICAL_DURATION), trust=6
+            ),
+            "accent_movement": around.excess(size, typical=typical_size, trust=1),
+            "accent_height": _height(movement, later),
+            "accent_rise_before": np.append(0, spill)[:-1],
+            "accent_loudness": spans.max(smooth(loud, 0.04) - smooth(loud, 0.2)),
+            "accent_louder_later": lead / 2,
         }
+
+
+def _peaks(
+    contour: Floats, words: Spans, durations: Floats, around: Neighbours
+) -> tuple[Floats, Floats]:
+    """Return each word's peak of loudness, and the usual peak of the words around it."""
+    peaks = np.fmax(words.max(smooth(contour, 0.02)), 0)
+    return peaks, np.maximum(around.mean(peaks, durations), 1e-9)
+
+
+def _height(movement: Movement, later: Neighbours) -> Floats:
+    """Return how far a word's pitch lies above what follows. Below is no evidence: L* is low."""
+    following = later.total(movement.heard)
+    drop = movement.level * following - later.total(movement.level * movement.heard)
+    # Where next to nothing follows, there is next to nothing to compare with.
+    height = np.maximum(drop, 0) / (following + 0.015) * (movement.heard > 0)
+    return np.asarray(np.arcsinh(height / 3))

@@ -1,48 +1,72 @@
-"""Energy in the band of the first two formants, which follows the vowels."""
+"""Loudness in the telephone band, which a recording at 8 kHz has as fully as one at 48 kHz."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from praatprosody.speech.recording import Recording
-from praatprosody.speech.units import FRAMES_PER_SECOND, TIME_STEP, Floats
+from praatprosody.speech.units import FRAMES_PER_SECOND, TIME_STEP, Floats, Seconds
 
-LOW, HIGH = 300, 2500
+LOWEST, UPPER, HIGHEST = 150, 800, 3400  # Hz; hum and rumble lie below
 
 _RATE = 8000
 _HOP = _RATE // FRAMES_PER_SECOND
+_WINDOW: Seconds = 2 * TIME_STEP
+_RIPPLE: Seconds = 0.012  # smoothing that hides the single pulses of a low voice
 
 
-def loudness(recording: Recording) -> Floats:
-    """Return the cube root of the power from 300 to 2500 Hz at each frame (Stevens' law)."""
-    contour: Floats = recording.measured(_loudness)
-    return contour
+class Loudness(NamedTuple):
+    """The cube root of power (Stevens' law) at each frame. Only ratios mean anything.
+
+    `whole` is from 150 to 3400 Hz. `upper` is from 800 Hz, where vocal effort shows and nasals
+    are weak.
+    """
+
+    whole: Floats
+    upper: Floats
 
 
-def _loudness(recording: Recording) -> Floats:
-    power = np.zeros(recording.frame_count, np.float32)
-    early, late = _fourier_halves()
-    for first, count, _, samples in recording.pieces(
-        _RATE, seconds=10, margin=TIME_STEP, quality="MQ"
-    ):
-        hops = samples.reshape(-1, _HOP)
-        spectra = hops[:count] @ early
-        spectra += hops[1 : count + 1] @ late
-        power[first : first + count] = np.einsum("ij,ij->i", spectra, spectra)
-    return np.cbrt(smooth(power, 0.01))
+def loudness(recording: Recording) -> Loudness:
+    """Measure both contours in one pass over the sound, once for each recording."""
+    contours: Loudness = recording.measured(_loudness)
+    return contours
+
+
+def smooth(contour: Floats, sd: Seconds) -> Floats:
+    """Smooth with a Gaussian, as if zeros lay beyond both ends."""
+    kernel = _gaussian(sd)
+    return np.convolve(contour, kernel)[len(kernel) // 2 :][: len(contour)]
 
 
 @cache
-def _fourier_halves() -> list[Floats]:
-    """For so short a window, a matrix product is ten times as fast as NumPy's FFT."""
-    time = np.arange(2 * _HOP)[:, None] / _RATE
-    window = np.sin(np.pi * time / (2 * TIME_STEP)) ** 2
-    phase = 2 * np.pi * time * np.arange(LOW, HIGH + 1, 1 / (2 * TIME_STEP))
-    return np.split((window * np.hstack([np.cos(phase), np.sin(phase)])).astype(np.float32), 2)
-
-
-def smooth(contour: Floats, sd: float) -> Floats:
-    """Smooth with a Gaussian of `sd` seconds, as if zeros lay beyond both ends."""
+def _gaussian(sd: Seconds) -> Floats:
     reach = round(3 * sd * FRAMES_PER_SECOND)
     kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) * TIME_STEP / sd) ** 2)
-    return np.convolve(contour, (kernel / kernel.sum()).astype(contour.dtype))[reach:-reach]
+    return (kernel / kernel.sum()).astype(np.float32)
+
+
+def _loudness(recording: Recording) -> Loudness:
+    power = np.zeros((2, recording.frame_count), np.float32)
+    early, late, bands = _transform()
+    pieces = recording.pieces(_RATE, seconds=10, margin=TIME_STEP, quality="MQ")
+    for first, count, _, samples in pieces:
+        hops = samples.reshape(-1, _HOP)
+        spectra = hops[:count] @ early
+        spectra += hops[1 : count + 1] @ late
+        power[:, first : first + count] = bands @ np.square(spectra, out=spectra).T
+    return Loudness(*(np.cbrt(smooth(band, _RIPPLE)) for band in power))
+
+
+@cache
+def _transform() -> tuple[Floats, Floats, Floats]:
+    """Return a Hann-windowed Fourier transform, in halves of one hop, and each band's bins.
+
+    For so short a window, a matrix product is several times as fast as NumPy's FFT.
+    """
+    time = np.arange(2 * _HOP)[:, None] / _RATE
+    bins = np.arange(LOWEST, HIGHEST + 1, 1 / _WINDOW)
+    phase = 2 * np.pi * time * bins
+    waves = np.sin(np.pi * time / _WINDOW) ** 2 * np.hstack([np.cos(phase), np.sin(phase)])
+    early, late = np.split(waves.astype(np.float32), 2)
+    return early, late, np.tile([bins >= LOWEST, bins >= UPPER], 2).astype(np.float32)

@@ -13,7 +13,7 @@ _REACH = 20
 
 def syllables(recording: Recording, track: PitchTrack) -> list[Interval]:
     """Return an unlabelled interval around each voiced peak of loudness, in order."""
-    contour = smooth(loudness(recording), 0.02)
+    contour = smooth(loudness(recording).whole, 0.02)
     rising = np.diff(contour, prepend=0, append=0) > 0
     peaks = np.flatnonzero(rising[:-1] & ~rising[1:])
     dips = np.r_[0, np.flatnonzero(~rising[:-1] & rising[1:]), len(contour)]
