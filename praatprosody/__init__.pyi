@@ -1,9 +1,11 @@
 from . import contours as contours
 from . import melody as melody
 from . import prominence as prominence
+from . import testing as testing
 from .annotation.command import annotate as annotate
 from .corpus.cache import cache_info as cache_info
 from .corpus.cache import clear_cache as clear_cache
+from .corpus.check import check as check
 from .corpus.pitch_files import track_pitch as track_pitch
 from .corpus.result import Result as Result
 from .corpus.sources import Bundle as Bundle
@@ -19,6 +21,7 @@ from .melody.cleaning import clean_contour as clean_contour
 from .melody.segmentation import random_segmentations as random_segmentations
 from .melody.units import interpausal_units as interpausal_units
 from .options import option as option
+from .shipped import copy_examples as copy_examples
 from .speech.coding import Coding as Coding
 from .speech.coding import Embedding as Embedding
 from .speech.coding import Symbol as Symbol

@@ -43,6 +43,7 @@ class Reading:
     tracker: str = registry.DEFAULT_TRACKER
     own_pitch: bool = True
     candidates: bool = False
+    skip: float = 0.0
     cache: Cache | None = None
     read_grid: Callable[[Source], Grid | None] = Source.read_grid
 
@@ -201,6 +202,8 @@ class Voice:
     @cached_property
     def track(self) -> PitchTrack:
         track = self.channel.track.on_frames(self.recording.start, self.recording.frame_count)
+        if skip := self.analysis.reading.skip:
+            track = track.only(track.times >= track.start + skip - 1e-6)
         # Microphones bleed, so pitch outside a speaker's words is somebody else's.
         return track if self.speaking is None else track.only(self.speaking)
 
