@@ -1,7 +1,11 @@
 """The built-in contour coders."""
 
 from praatprosody import ContourCoder, hookimpl
+from praatprosody_coders.intsint import Intsint
+from praatprosody_coders.slam import Slam
 from praatprosody_coders.slopes import Slopes, TimedSlopes
+from praatprosody_coders.tier import TierLabels
+from praatprosody_coders.tilt import Tilt
 
 
 @hookimpl
@@ -9,4 +13,8 @@ def praatprosody_contour_coders() -> list[type[ContourCoder]]:
     return [
         Slopes,
         TimedSlopes,
+        Intsint,
+        Slam,
+        Tilt,
+        TierLabels,
     ]

@@ -18,15 +18,20 @@ from praatprosody import (
     Speaker,
     Symbol,
     Tier,
+    Unit,
     clean_contour,
     hertz,
     interpausal_units,
     option,
     semitones,
 )
-from praatprosody_coders.assembly import TIE, blank_track, coding_of, frame_times, pause_option
+from praatprosody_coders.assembly import TIE, coding_of, drawn, frame_times, pause_option
 
 Indices = NDArray[np.intp]
+
+SMALLEST_GLIDE = 1.5  # semitones
+SLOWEST_GLIDE = 0.3  # of the level threshold
+STEADY = 0.7  # of the glide's mean speed
 
 LARGEST = 26
 LETTERS = f"{ascii_uppercase[::-1]}={ascii_lowercase}"
@@ -41,11 +46,7 @@ class Slopes:
 
     frame: float = option(0.05, "length of a frame in seconds", least=0.01, most=1)
     level: float = option(0.5, "a frame that moves fewer semitones than this is level", least=0)
-    drift: float = option(
-        1.0,
-        "level frames that add up to this many semitones one way are a slope; 0: never",
-        least=0,
-    )
+    glides: bool = option(True, "count slow, steady movement, and the gentle ends of a slope")
     shortest: int = option(2, "slopes of fewer frames are dropped", least=1)
     merge: bool = option(False, "join like slopes when the one between them is dropped")
     pause: float = pause_option()
@@ -58,6 +59,8 @@ class Slopes:
             return Coding(())
         ranges = _ranges(contour.f0, first, last)
         directions = self._directions(ranges, owners)
+        if self.glides:
+            ranges = _with_gentle_ends(ranges, directions, owners)
         starts, counts = _runs(directions, owners)
         kept = np.flatnonzero(np.repeat(counts >= self.shortest, counts))
         if not len(kept):
@@ -82,13 +85,14 @@ class Slopes:
 
     def decode(self, coding: Coding, speaker: Speaker) -> PitchTrack:
         """Draw each token between its times. Each unit is centred on the speaker's median."""
-        track, parts = blank_track(coding)
-        for unit, times, f0 in parts:
+
+        def draw(unit: Unit, times: Floats) -> Floats:
             heights = np.cumsum([0, *map(_size, unit.tokens)]).repeat(2)[1:-1]
             corners = [time for symbol in unit.symbols for time in symbol[:2]]
             pitch = np.interp(times, corners, heights)
-            f0[:] = hertz(pitch - pitch.mean(), speaker.f0_median)
-        return track
+            return hertz(pitch - pitch.mean(), speaker.f0_median)
+
+        return drawn(coding, draw)
 
     def sketch(self, tokens: Sequence[str]) -> list[tuple[float, float]]:
         points = [(0.0, 0.0)]
@@ -108,15 +112,13 @@ class Slopes:
         sizes = np.abs(ranges)
         signs = np.sign(ranges).astype(np.intp) * (sizes > TIE)
         moving = sizes >= self.level - TIE
-        if self.drift:
-            signs *= sizes >= self.level * CREEP - TIE
+        if self.glides:
+            signs *= sizes >= self.level * SLOWEST_GLIDE - TIE
             starts, counts = _runs(signs, owners)
-            hidden = np.add.reduceat(np.where(moving, 0, sizes), starts)
-            moving |= np.repeat(hidden >= self.drift - TIE, counts)
+            totals = np.add.reduceat(sizes, starts)
+            steady = sizes >= np.repeat(totals / counts * STEADY, counts) - TIE
+            moving |= steady & np.repeat(totals >= SMALLEST_GLIDE - TIE, counts)
         return signs * moving
-
-
-CREEP = 0.3
 
 
 @dataclass(frozen=True)
@@ -137,10 +139,10 @@ def _size(token: str) -> int:
 
 def _frames(units: Spans, steps: int) -> tuple[Indices, Indices, Indices]:
     """Return each frame's unit and its first and last sample. Neighbours share a sample."""
-    counts = (units.lengths - 1) // steps
+    counts = (units.lengths - 1 + (steps - 1) // 2) // steps
     places = Spans(np.zeros_like(counts), counts)
     first = units.first[places.owners] + places.frames * steps
-    # The last frame takes the samples left over, so that a final rise keeps its end.
+    # The last frame stretches or shrinks to the unit's end, so that a final rise stays whole.
     is_last = places.frames == counts[places.owners] - 1
     return places.owners, first, np.where(is_last, units.stop[places.owners] - 1, first + steps)
 
@@ -151,6 +153,21 @@ def _ranges(f0: Floats, first: Indices, last: Indices) -> Floats:
     rows, highest, lowest = np.arange(len(first)), samples.argmax(axis=1), samples.argmin(axis=1)
     sizes = semitones(samples[rows, highest] / samples[rows, lowest], 1.0)
     return np.where(highest < lowest, -sizes, sizes)
+
+
+def _with_gentle_ends(ranges: Floats, directions: Indices, owners: Indices) -> Floats:
+    """Hand a level frame's range to the slope beside it that goes the same way.
+
+    Slopes start and end inside frames, so they would otherwise lose up to a semitone.
+    """
+    ranges = ranges.copy()
+    together = owners[1:] == owners[:-1]
+    for level, slope in ((np.s_[1:], np.s_[:-1]), (np.s_[:-1], np.s_[1:])):
+        joins = together & (directions[level] == 0) & (ranges[level] * directions[slope] > 0)
+        handed = ranges[level] * joins
+        ranges[slope] += handed
+        ranges[level] -= handed
+    return ranges
 
 
 def _runs(kinds: Indices, owners: Indices) -> tuple[Indices, Indices]:

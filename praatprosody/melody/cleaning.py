@@ -3,6 +3,8 @@
 The steps work on the voiced frames alone: their numbers, and their pitch in semitones.
 """
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -29,23 +31,30 @@ _POWERS = np.vander(np.arange(-2.0, 3.0), 3)
 _PARABOLA = _POWERS @ np.linalg.inv(_POWERS.T @ _POWERS) @ _POWERS.T
 
 
-def clean_contour(track: PitchTrack, *, pause: Seconds = PAUSE, smooth: bool = True) -> PitchTrack:
+def clean_contour(
+    track: PitchTrack, *, pause: Seconds = PAUSE, smooth: bool = True, leaps_only: bool = False
+) -> PitchTrack:
     """Remove errors and microprosody, interpolate, and smooth (Kocharov and Menshikova, 2.1).
 
     The result has the frames of `track`. It is voiced throughout each interpausal unit and NaN
     between them. Interpolation is linear in semitones, and the filter is Savitzky and Golay's, of
-    order 2 in 5 frames.
+    order 2 in 5 frames. With `leaps_only`, octave errors and the like become unvoiced and nothing
+    else changes, for schemes that do their own smoothing.
     """
     frames = np.flatnonzero(track.voiced)
     pitch = semitones(track.f0[frames])
-    for find in (_islands, _perturbations, _islands, lambda *voiced: _leaps(*voiced, pause)):
+    leaps = partial(_leaps, pause=pause)
+    for find in (leaps,) if leaps_only else (_islands, _perturbations, _islands, leaps):
         if len(frames):
             keep = ~find(frames, pitch)
             frames, pitch = frames[keep], pitch[keep]
+    f0 = np.full(len(track.f0), np.nan)
+    if leaps_only:
+        f0[frames] = track.f0[frames]
+        return PitchTrack(track.start, f0)
     units = units_of_frames(frames, pause)
     long_enough = units.lengths >= SHORTEST_UNIT
     units = Spans(units.first[long_enough], units.stop[long_enough])
-    f0 = np.full(len(track.f0), np.nan)
     if long_enough.any():
         contour = np.interp(units.frames, frames, pitch)
         f0[units.frames] = hertz(_smoothed(contour, units.lengths) if smooth else contour)

@@ -1,0 +1,23 @@
+"""Symbols that somebody has already written on a tier."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from praatprosody import Coding, PitchTrack, ProsodyError, Speaker, Symbol, Tier
+from praatprosody_coders.assembly import coding_by_time, pause_option
+
+
+@dataclass(frozen=True)
+class TierLabels:
+    """The labels of one of your tiers, such as a ToBI transcription."""
+
+    name: ClassVar[str] = "tier"
+
+    tier: str = field(metadata={"help": "the tier of points or intervals that holds the symbols"})
+    pause: float = pause_option()
+
+    def code(self, track: PitchTrack, speaker: Speaker, tier: Tier | None = None) -> Coding:
+        if tier is None:
+            raise ProsodyError("The coder tier needs the name of a tier: write tier:tier=NAME.")
+        symbols = [Symbol(start, end, "_".join(text.split())) for start, end, text in tier.labelled]
+        return coding_by_time(track, symbols, self.pause, points=tier.points)
