@@ -1,8 +1,9 @@
 """The built-in embedding backends."""
 
 from praatprosody import EmbeddingBackend, hookimpl
+from praatprosody_embeddings.word2vec import Word2Vec
 
 
 @hookimpl
 def praatprosody_embedding_backends() -> list[type[EmbeddingBackend]]:
-    return []
+    return [Word2Vec]

@@ -1,0 +1,1 @@
+from .model import MelodyModel as MelodyModel

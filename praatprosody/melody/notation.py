@@ -1,0 +1,69 @@
+"""Contours as users type and read them: `c=`, `3,0`, or any coder's tokens with spaces between."""
+
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from string import ascii_letters
+
+from praatprosody import registry
+from praatprosody.errors import ProsodyError
+from praatprosody.speech.coding import Ngram
+
+_NUMBER = re.compile(r"[-+\u2212]?\d[\d/.]*")
+
+
+def parse_contour(text: str, coder: str, known: Collection[str] = ()) -> Ngram:
+    """Read a typed contour. `known` has the tokens of the corpus, to part those typed together."""
+    words = text.split()
+    if words and all(word in known for word in words):
+        return tuple(words)
+    parts = text.replace(",", " ").split()
+    if not parts:
+        raise ProsodyError("The contour is empty. Type one such as 3,0 or c=.")
+    if hasattr(registry.coder(coder), "number") and all(map(_NUMBER.fullmatch, parts)):
+        return _from_numbers(parts, coder, known)
+    return tuple(token for part in parts for token in _parted(part, coder, known))
+
+
+def as_numbers(tokens: Sequence[str], coder: str) -> str:
+    """Write `=C` as `0 -3`, or return "" if the coder's tokens are no numbers."""
+    number = getattr(registry.coder(coder), "number", None)
+    return " ".join(map(number, tokens)) if number else ""
+
+
+def sketch(tokens: Sequence[str], coder: str) -> list[tuple[float, float]]:
+    """Return the corners of a contour, as time and semitones, or none if its coder cannot draw."""
+    draw = getattr(registry.coder(coder), "sketch", None)
+    return [(float(time), float(height)) for time, height in draw(tokens)] if draw else []
+
+
+def _from_numbers(parts: Sequence[str], coder: str, known: Collection[str]) -> Ngram:
+    # Coders only turn tokens into numbers, so try each letter with each ending that is typed.
+    endings = sorted({"", *(part.partition("/")[2] for part in parts)})
+    guesses = [letter + ending for letter in f"={ascii_letters}" for ending in endings]
+    tokens = {_number(token, coder): token for token in [*guesses, *sorted(known)]}
+    numbers = [part.replace("\u2212", "-").removeprefix("+") for part in parts]
+    for number in numbers:
+        if number not in tokens:
+            raise ProsodyError(
+                f"The coder {registry.coder(coder).name} has no symbol for {number}. "
+                "Type numbers as the column `number` of its codes has them, such as 3,0."
+            )
+    return tuple(tokens[number] for number in numbers)
+
+
+def _parted(word: str, coder: str, known: Collection[str]) -> list[str]:
+    if word in known:
+        return [word]
+    longest_first = sorted(known, key=len, reverse=True)
+    for pattern in ("|".join(map(re.escape, longest_first)), r"\D\d*"):
+        tokens = re.findall(pattern, word)
+        if "".join(tokens) == word and all(t in known or _number(t, coder) for t in tokens):
+            return tokens
+    return [word]
+
+
+def _number(token: str, coder: str) -> str:
+    with suppress(ProsodyError, ValueError, LookupError):
+        return as_numbers([token], coder)
+    return ""
