@@ -42,7 +42,10 @@ class ContourCoder(Plugin, Protocol):
 
 
 class EmbeddingBackend(Plugin, Protocol):
-    """Gets the tokens of each interpausal unit, and may go through them many times."""
+    """Gets the tokens of each interpausal unit, and may go through them many times.
+
+    It may also have ``check()``, which raises ProsodyError before any work if it cannot run here.
+    """
 
     def embed(self, corpus: Iterable[Sequence[str]], seed: int) -> Embedding: ...
 

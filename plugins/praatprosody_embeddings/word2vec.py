@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from importlib.util import find_spec
 from typing import ClassVar
 
 import numpy as np
@@ -21,14 +22,17 @@ class Word2Vec(Settings):
     negative: int = option(5, "noise contours drawn for each true neighbour", least=1, most=100)
     sample: float = option(0.0, "thin out contours more frequent than this share", least=0, most=1)
 
-    def embed(self, corpus: Iterable[Sequence[str]], seed: int) -> Embedding:
-        try:
-            import gensim.models
-        except ModuleNotFoundError:
+    def check(self) -> None:
+        if find_spec("gensim") is None:
             raise ProsodyError(
                 "The backend word2vec needs gensim, which is not installed. Install it "
                 "(pip install gensim; it needs Python 3.13 or older), or give --backend counts."
-            ) from None
+            )
+
+    def embed(self, corpus: Iterable[Sequence[str]], seed: int) -> Embedding:
+        self.check()
+        import gensim.models
+
         cut = partial(random_segmentations, corpus, shortest=self.shortest, longest=self.longest)
         text = _Text(partial(cut, seed=seed, times=self.segmentations))
         model = gensim.models.Word2Vec(

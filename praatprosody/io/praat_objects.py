@@ -69,6 +69,10 @@ def object_from_bytes(content: bytes, name: str = "") -> Any:
         return read_object(path, name)
 
 
+def sound_from_samples(samples: Any, rate: int) -> Any:
+    return _parselmouth().Sound(samples.astype(float), rate)
+
+
 def short_text(praat_object: Any) -> str:
     """Return an object in Praat's short text form, which keeps every digit."""
     _parselmouth()

@@ -1,1 +1,4 @@
+from .coding import code as code
 from .model import MelodyModel as MelodyModel
+from .nearest import neighbours as neighbours
+from .training import train as train

@@ -25,6 +25,12 @@ def parse_contour(text: str, coder: str, known: Collection[str] = ()) -> Ngram:
     return tuple(token for part in parts for token in _parted(part, coder, known))
 
 
+def as_text(tokens: Sequence[str], coder: str) -> str:
+    """Write a contour so that it can be typed again: slopes as `b=C`, other tokens spaced."""
+    letters = hasattr(registry.coder(coder), "number") and all(len(token) == 1 for token in tokens)
+    return ("" if letters else " ").join(tokens)
+
+
 def as_numbers(tokens: Sequence[str], coder: str) -> str:
     """Write `=C` as `0 -3`, or return "" if the coder's tokens are no numbers."""
     number = getattr(registry.coder(coder), "number", None)

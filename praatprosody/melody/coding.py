@@ -1,0 +1,193 @@
+"""The `melody code` command."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, Unpack
+
+from praatprosody import contracts, registry
+from praatprosody.corpus.analysis import Analysis, Voice
+from praatprosody.corpus.options import CorpusOptions
+from praatprosody.corpus.result import Result
+from praatprosody.corpus.run import Run
+from praatprosody.corpus.sources import Inputs
+from praatprosody.errors import ProsodyError
+from praatprosody.io.pitch import format_pitch_tier
+from praatprosody.io.tables import Rows
+from praatprosody.io.textgrid import format_textgrid
+from praatprosody.melody.codes import (
+    INDEX,
+    TABLE,
+    CodedVoice,
+    Codes,
+    check_skip,
+    code_voice,
+    skip_introductions,
+)
+from praatprosody.melody.notation import as_numbers, as_text
+from praatprosody.melody.stylisation import resynthesis
+from praatprosody.speech.coding import Coding
+from praatprosody.speech.marks import MELODY, tier_name
+from praatprosody.speech.tiers import Interval
+from praatprosody.speech.units import TIME_STEP, Seconds
+
+UNITS = "units"
+
+_COMMONEST = 10
+_FIRST_COLUMNS = ("file", "tier", "speaker")
+
+
+def code(
+    inputs: Inputs,
+    out: str | Path | None = None,
+    *,
+    coder: str = registry.DEFAULT_CODER,
+    skip: Seconds = 0.0,
+    stylise: bool = False,
+    resynthesise: bool = False,
+    **options: Unpack[CorpusOptions],
+) -> Result:
+    """Code the melody of each sound: a TextGrid for each, `codes.csv` and `units.csv`.
+
+    `skip` leaves out each sound's first seconds. `stylise` adds the contour that the code stands
+    for, as `NAME_stylised.PitchTier`, and `resynthesise` adds it as `NAME_stylised.wav`.
+    """
+    check_skip(skip)
+    if stylise or resynthesise:
+        _check_decodes(coder)
+    settings = {"coder": coder, "skip": skip, "stylise": stylise, "resynthesise": resynthesise}
+    plugins: dict[registry.Kind, list[str]] = {"coder": [coder]}
+    with Run(
+        "melody code", inputs, out, need="any", settings=settings, plugins=plugins, **options
+    ) as run:
+        skip_introductions(run, skip)
+        total = _Coded()
+        task = partial(_code, coder, stylise, resynthesise)
+        for source, done in run.analyse(task, stage="Coding melody"):
+            for ending, content in done.files.items():
+                run.write(source.stem + ending, content, file=source.file)
+            for name, rows in done.rows:
+                run.append(name, rows)
+            if done.problem:
+                run.fail(source.file, done.problem)
+            total.voices += done.voices
+            total.values |= done.values
+            total.tokens.update(done.tokens)
+            total.units += done.units
+        if total.voices:
+            spec, tracker = registry.full_spec("coder", coder), run.reading.tracker
+            facts = spec, tracker, skip, run.input_names, run.columns, total.values, total.voices
+            run.write(INDEX, Codes(Path(), *facts).index_bytes())
+        run.say(_summary(total))
+    return run.result
+
+
+@dataclass
+class _Coded:
+    """`files` are named by what follows the sound's name; `values` has each value's column."""
+
+    files: dict[str, bytes] = field(default_factory=dict)
+    rows: list[tuple[str, Rows]] = field(default_factory=list)
+    voices: list[CodedVoice] = field(default_factory=list)
+    values: dict[str, str] = field(default_factory=dict)
+    tokens: Counter[str] = field(default_factory=Counter)
+    units: int = 0
+    problem: str = ""
+
+
+def _check_decodes(coder: str) -> None:
+    if not hasattr(plugin := registry.coder(coder), "decode"):
+        raise ProsodyError(
+            f"The coder {plugin.name} cannot turn its symbols back into F0. "
+            "Leave out --stylise and --resynthesise, or choose another coder."
+        )
+
+
+def _code(coder: str, stylise: bool, resynthesise: bool, analysis: Analysis) -> _Coded:
+    done, grid, audio = _Coded(), analysis.grid_or_empty, analysis.audio
+    for number, voice in enumerate(analysis.voices, 1):
+        coded = code_voice(voice, coder)
+        coding, owner = coded.coding, voice.turns.owner
+        grid = grid.with_tier(tier_name(owner, MELODY), coding.intervals, points=coding.points)
+        grid = grid.with_tier(tier_name(owner, UNITS), _unit_intervals(coding, coder))
+        symbols, values = _symbol_rows(voice, coding, coder)
+        done.rows += [(TABLE, symbols), (f"{UNITS}.csv", _unit_rows(voice, coding, coder))]
+        done.voices.append(coded._replace(coding=replace(coding, units=())))
+        done.values |= values
+        done.tokens.update(symbol.token for symbol in coding.symbols)
+        done.units += len(coding.units)
+        if not (stylise or resynthesise):
+            continue
+        stylised = contracts.decode(registry.coder(coder), coding, voice.speaker)
+        # A tier's name is the user's text, and may hold anything that a file's name cannot.
+        whose = f"_{number}_" + re.sub(r"\W+", "_", owner)[:40] if len(analysis.voices) > 1 else ""
+        if stylise:
+            tier = format_pitch_tier(stylised, audio.start, audio.end)
+            done.files[f"{whose}_stylised.PitchTier"] = tier
+        if resynthesise:
+            try:
+                sound = resynthesis(voice.recording, voice.track, stylised)
+                done.files[f"{whose}_stylised.wav"] = sound
+            except ProsodyError as error:
+                done.problem = str(error)
+    if not done.tokens:
+        analysis.notes.append("No melody was found to code.")
+    done.files[".TextGrid"] = format_textgrid(grid)
+    return done
+
+
+def _unit_intervals(coding: Coding, coder: str) -> list[Interval]:
+    # A unit that is a single point needs some length to stand on an interval tier.
+    return [
+        Interval(unit.start, max(unit.end, unit.start + TIME_STEP), as_text(unit.tokens, coder))
+        for unit in coding.units
+    ]
+
+
+def _symbol_rows(voice: Voice, coding: Coding, coder: str) -> tuple[Rows, dict[str, str]]:
+    symbols = coding.symbols
+    owners = [(number, unit) for number, unit in enumerate(coding.units, 1) for _ in unit.symbols]
+    number_of = cache(lambda token: as_numbers([token], coder))
+    columns: dict[str, Any] = {
+        "unit": [number for number, _ in owners],
+        "unit_start": [unit.start for _, unit in owners],
+        "unit_end": [unit.end for _, unit in owners],
+        "start": [symbol.start for symbol in symbols],
+        "end": [symbol.end for symbol in symbols],
+        "symbol": [symbol.token for symbol in symbols],
+        "number": [_number_cell(number_of(symbol.token)) for symbol in symbols],
+    }
+    values = {}
+    for name in dict.fromkeys(name for symbol in symbols for name in symbol.values):
+        values[name] = f"{name}_value" if name in (*_FIRST_COLUMNS, *columns) else name
+        columns[values[name]] = [symbol.values.get(name) for symbol in symbols]
+    return voice.rows(columns, [(symbol.start + symbol.end) / 2 for symbol in symbols]), values
+
+
+def _number_cell(number: str) -> int | str:
+    """Keep a whole number a number, since a text that starts with a minus sign gets a space."""
+    return int(number) if re.fullmatch(r"-?\d+", number) else number
+
+
+def _unit_rows(voice: Voice, coding: Coding, coder: str) -> Rows:
+    units = coding.units
+    columns = {
+        "unit": range(1, len(units) + 1),
+        "start": [unit.start for unit in units],
+        "end": [unit.end for unit in units],
+        "symbols": [len(unit.symbols) for unit in units],
+        "contour": [as_text(unit.tokens, coder) for unit in units],
+        "numbers": [as_numbers(unit.tokens, coder) for unit in units],
+    }
+    return voice.rows(columns, [(unit.start + unit.end) / 2 for unit in units])
+
+
+def _summary(total: _Coded) -> str:
+    files = len({voice.file for voice in total.voices})
+    commonest = " ".join(token for token, _ in total.tokens.most_common(_COMMONEST))
+    return (
+        f"Files coded: {files}. Interpausal units: {total.units}. "
+        f"Symbols: {total.tokens.total()}, of {len(total.tokens)} kinds."
+    ) + (f" Most frequent: {commonest}" if commonest else "")

@@ -1,0 +1,71 @@
+"""The contour that a code stands for, put back on the voice so that it can be heard."""
+
+import io
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+import soundfile
+
+from praatprosody.errors import ProsodyError
+from praatprosody.io.pitch import format_pitch, format_pitch_tier
+from praatprosody.io.praat_objects import call, object_from_bytes, sound_from_samples
+from praatprosody.speech.pitch import PitchTrack
+from praatprosody.speech.recording import Recording, Samples
+from praatprosody.speech.units import FRAMES_PER_SECOND, TIME_STEP
+
+LONGEST_MINUTES = 60
+
+_PIECE = 20 * FRAMES_PER_SECOND
+_CLEARANCE = 5  # frames between a cut and voicing, so that no period is cut in two
+
+
+def resynthesis(recording: Recording, track: PitchTrack, stylised: PitchTrack) -> bytes:
+    """Return a WAV file as long as `recording`, with `stylised` in place of its F0, `track`.
+
+    This is Praat's overlap-add. What is unvoiced in `track` stays as it was.
+    """
+    if recording.duration > LONGEST_MINUTES * 60:
+        raise ProsodyError(
+            f"Sounds over {LONGEST_MINUTES} minutes are not resynthesised. Extract a part of it."
+        )
+    times, f0 = stylised.times[stylised.voiced], stylised.f0[stylised.voiced]
+    file = io.BytesIO()
+    with soundfile.SoundFile(file, "w", recording.rate, 1, "PCM_16", format="WAV") as wav:
+        for first, stop, samples in _pieces(recording, _cuts(track)):
+            own = PitchTrack(0.0, track.f0[first:stop])
+            if len(times) and own.voiced.any():
+                wanted = np.interp(track.start + first * TIME_STEP + own.times, times, f0)
+                samples = _overlap_add(samples, recording.rate, own, PitchTrack(0.0, wanted))
+            wav.write(samples.clip(-1, 1))
+    return file.getvalue()
+
+
+def _cuts(track: PitchTrack) -> list[int]:
+    """Return frames at least a piece apart, in pauses, from the first frame to past the last."""
+    near_voicing = np.convolve(track.voiced, np.ones(2 * _CLEARANCE + 1))[_CLEARANCE:-_CLEARANCE]
+    quiet = np.flatnonzero(near_voicing[:-_CLEARANCE] == 0)
+    cuts = [0]
+    while (place := np.searchsorted(quiet, cuts[-1] + _PIECE)) < len(quiet):
+        cuts.append(int(quiet[place]))
+    return [*cuts, len(track.f0)]
+
+
+def _pieces(recording: Recording, cuts: list[int]) -> Iterator[tuple[int, int, Samples]]:
+    blocks, held = recording.blocks(), np.empty(0, np.float32)
+    for first, stop in pairwise(cuts):
+        start, end = (frame * recording.rate // FRAMES_PER_SECOND for frame in (first, stop))
+        length = min(end, recording.length) - start
+        while len(held) < length:
+            held = np.concatenate([held, next(blocks)])
+        yield first, stop, held[:length]
+        held = held[length:]
+
+
+def _overlap_add(samples: Samples, rate: int, track: PitchTrack, wanted: PitchTrack) -> Samples:
+    end = len(samples) / rate
+    pitch = object_from_bytes(format_pitch(track, 0.0, end, np.zeros(len(track.f0))))
+    manipulation = call([sound_from_samples(samples, rate), pitch], "To Manipulation")
+    tier = object_from_bytes(format_pitch_tier(wanted, 0.0, end))
+    call([manipulation, tier], "Replace pitch tier")
+    return np.asarray(call(manipulation, "Get resynthesis (overlap-add)").values[0], np.float32)
