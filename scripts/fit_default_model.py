@@ -29,19 +29,30 @@ Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
-class Sentence:
-    """One SP2 recording, measured by words and by syllables.
+class Measured:
+    """One recording by words and by syllables. `owners` has each syllable's word, or -1."""
 
-    `accented` is 1, 0, or NaN for a word that is left out. `clear` says where it is beyond doubt.
-    """
+    word_count: int
+    word_features: Mapping[str, Floats]
+    syllable_features: Mapping[str, Floats]
+    owners: NDArray[np.intp]
+
+    def by_syllables(self, model: ProminenceModel) -> Floats:
+        """Give each word the logit of its strongest syllable, or a very low one if it has none."""
+        highest, inside = np.full(self.word_count, -20.0), self.owners >= 0
+        np.maximum.at(highest, self.owners[inside], model.logits(self.syllable_features)[inside])
+        return highest
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """`accented` is 1, 0, or NaN for a word left out. `clear` says where it is beyond doubt."""
 
     digest: str
     neutral: bool
     accented: Floats
     clear: Flags
-    word_features: Mapping[str, Floats]
-    syllable_features: Mapping[str, Floats]
-    owners: NDArray[np.intp]
+    measured: Measured
 
 
 def middles(intervals: Sequence[Interval]) -> Floats:
@@ -55,11 +66,17 @@ def owners_of(units: Sequence[Interval], words: Sequence[Interval]) -> NDArray[n
     return np.where(times < np.array([word.end for word in words])[found], found, -1)
 
 
-def highest_in_words(logits: Floats, owners: NDArray[np.intp], word_count: int) -> Floats:
-    """Give each word the logit of its strongest syllable, or a very low one if it has none."""
-    highest = np.full(word_count, -20.0)
-    np.maximum.at(highest, owners[owners >= 0], logits[owners >= 0])
-    return highest
+def measure(analysis: Analysis) -> Measured:
+    voice = analysis.voices[0]
+    # Syllables are measured as `annotate` does when it has no words to go by.
+    unaided = replace(voice, turns=voice.turns._replace(words=[], speech=None))
+    units = syllables(unaided.recording, unaided.track)
+    return Measured(
+        len(voice.words),
+        voice.features(FEATURES, voice.words),
+        unaided.features(FEATURES, units),
+        owners_of(units, voice.words),
+    )
 
 
 def read_sentence(analysis: Analysis) -> Sentence:
@@ -72,17 +89,12 @@ def read_sentence(analysis: Analysis) -> Sentence:
     # A word of a contrasted pair has an accent even when no emphasis was asked for.
     accented = (marks == "1") | (neutral & (marks == "?") & (targets != ""))
     short = np.array([len(word.text) <= SHORT_WORD for word in voice.words])
-    # Syllables are measured as `annotate` does when it has no words to go by.
-    unaided = replace(voice, turns=voice.turns._replace(words=[], speech=None))
-    units = syllables(unaided.recording, unaided.track)
     return Sentence(
         analysis.digest,
         neutral,
         np.where(accented, 1, np.where(marks == "0", 0, np.nan)),
         accented | (short & (marks == "0")),
-        voice.features(FEATURES, voice.words),
-        unaided.features(FEATURES, units),
-        owners_of(units, voice.words),
+        measure(analysis),
     )
 
 
@@ -97,37 +109,32 @@ def read_sp2(data: Path) -> dict[str, list[Sentence]]:
     return corpora
 
 
-def fit_words(sentences: Sequence[Sentence]) -> ProminenceModel:
-    model = _fit(
-        [sentence.word_features for sentence in sentences],
-        np.concatenate([sentence.accented for sentence in sentences]),
-        np.concatenate([sentence.clear for sentence in sentences]),
+def fit(sentences: Sequence[Sentence]) -> tuple[ProminenceModel, ProminenceModel]:
+    """Return the model for words and the model for syllables."""
+    files = [sentence.measured for sentence in sentences]
+    labels = [(sentence.accented, sentence.clear) for sentence in sentences]
+    for_words = _regression([file.word_features for file in files], labels)
+    labels = [_syllable_labels(sentence, for_words) for sentence in sentences]
+    for_syllables = _regression([file.syllable_features for file in files], labels)
+    neutral = [sentence.measured for sentence in sentences if sentence.neutral]
+    return (
+        _finished(for_words, [for_words.logits(file.word_features) for file in neutral], sentences),
+        _finished(for_syllables, [file.by_syllables(for_syllables) for file in neutral], sentences),
     )
-    logits = [model.logits(sentence.word_features) for sentence in sentences]
-    return _with_accent_rate(model, sentences, logits)
 
 
-def fit_syllables(sentences: Sequence[Sentence], for_words: ProminenceModel) -> ProminenceModel:
-    """An accented word's accent is put on the syllable that the word model scores highest."""
-    accented, clear = [], []
-    for sentence in sentences:
-        owners, logits = sentence.owners, for_words.logits(sentence.syllable_features)
-        strongest = logits == highest_in_words(logits, owners, len(sentence.accented))[owners]
-        accented.append(np.where(owners >= 0, sentence.accented[owners] * strongest, np.nan))
-        clear.append(sentence.clear[owners])
-    model = _fit(
-        [sentence.syllable_features for sentence in sentences],
-        np.concatenate(accented),
-        np.concatenate(clear),
-    )
-    by_word = [
-        highest_in_words(model.logits(each.syllable_features), each.owners, len(each.accented))
-        for each in sentences
-    ]
-    return _with_accent_rate(model, sentences, by_word)
+def _syllable_labels(sentence: Sentence, for_words: ProminenceModel) -> tuple[Floats, Flags]:
+    """Put a word's accent on the syllable that the word model scores highest."""
+    file, owners = sentence.measured, sentence.measured.owners
+    strongest = for_words.logits(file.syllable_features) == file.by_syllables(for_words)[owners]
+    accented = np.where(owners >= 0, sentence.accented[owners] * strongest, np.nan)
+    return accented, sentence.clear[owners]
 
 
-def _fit(tables: Sequence[Mapping[str, Floats]], accented: Floats, clear: Flags) -> ProminenceModel:
+def _regression(
+    tables: Sequence[Mapping[str, Floats]], labels: Sequence[tuple[Floats, Flags]]
+) -> ProminenceModel:
+    accented, clear = (np.concatenate(parts) for parts in zip(*labels, strict=True))
     features = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
     model = ProminenceModel(
         features=[registry.full_spec("features", name) for name in FEATURES],
@@ -147,10 +154,10 @@ def _fit(tables: Sequence[Mapping[str, Floats]], accented: Floats, clear: Flags)
     return replace(model, weights=_rounded(slope * weights))
 
 
-def _with_accent_rate(
-    model: ProminenceModel, sentences: Sequence[Sentence], logits: Sequence[Floats]
+def _finished(
+    model: ProminenceModel, neutral: Sequence[Floats], sentences: Sequence[Sentence]
 ) -> ProminenceModel:
-    neutral = [own for sentence, own in zip(sentences, logits, strict=True) if sentence.neutral]
+    """Set the intercept so that the typical share of the `neutral` logits is prominent."""
     return replace(
         model,
         intercept=round(-float(np.quantile(np.concatenate(neutral), 1 - ACCENT_RATE)), 4),
@@ -169,9 +176,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=SHIPPED)
     arguments = parser.parse_args()
     sentences = [each for corpus in read_sp2(arguments.data).values() for each in corpus]
-    for_words = fit_words(sentences)
-    models = {"default": for_words, "default-syllables": fit_syllables(sentences, for_words)}
-    for name, model in models.items():
+    for name, model in zip(["default", "default-syllables"], fit(sentences), strict=True):
         (arguments.out / f"{name}.json").write_bytes(model.to_bytes())
         print(name, dict(zip(model.columns, model.weights, strict=True)), model.intercept)
 
