@@ -1,5 +1,6 @@
 """Rises and falls fitted to F0, on which Tilt rests (Taylor 2000). Times here are in frames."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from praatprosody_coders.assembly import TIE, eased
 MEDIAN_FRAMES = 11
 HANN = np.hanning(7)[1:-1] / 3
 SHORTEST_MOVEMENT = 3
+LONGEST_PEAK = 10
 MOST_TRIALS = 40
 
 
@@ -22,8 +24,8 @@ class Event(NamedTuple):
     end: int
 
 
-def smoothed(f0: Floats) -> Floats:
-    """Smooth one unit, interpolate, and smooth again, with the reference program's filters.
+def bridged(f0: Floats) -> Floats:
+    """Smooth one unit's voiced parts and interpolate, as the reference program does.
 
     The result is all NaN if voicing is too sparse to pass the median filter.
     """
@@ -36,8 +38,12 @@ def smoothed(f0: Floats) -> Floats:
         return np.full(len(f0), np.nan)
     windows, counts = windows[frames], counts[frames]
     means = np.where(counts == len(HANN), windows @ HANN, windows.sum(axis=1) / counts)
-    continuous = np.interp(np.arange(len(f0)), frames, means)
-    medians = np.median(_windows(continuous, MEDIAN_FRAMES, False), axis=1)
+    return np.asarray(np.interp(np.arange(len(f0)), frames, means))
+
+
+def smoothed(f0: Floats) -> Floats:
+    """Filter a continuous contour by a running median and then a Hann window."""
+    medians = np.median(_windows(f0, MEDIAN_FRAMES, False), axis=1)
     return np.asarray(_windows(medians, len(HANN), False) @ HANN)
 
 
@@ -60,25 +66,21 @@ def event_in(f0: Floats, first: int, last: int, search: float) -> Event | None:
 
 
 def own_events(f0: Floats, smallest: float) -> list[Event]:
-    """Cut a contour at its valleys, ignoring movements of less than `smallest` semitones."""
-    pitch = semitones(f0).tolist()
-    turns: list[int] = []
-    direction = low = high = 0
-    for frame, height in enumerate(pitch):
-        low = frame if height < pitch[low] - TIE else low
-        high = frame if height > pitch[high] + TIE else high
-        if direction <= 0 and height - pitch[low] >= smallest - TIE:
-            turns.append(low)
-            direction, high = 1, frame
-        elif direction >= 0 and pitch[high] - height >= smallest - TIE:
-            turns.append(high)
-            direction, low = -1, frame
-    if not turns:
-        return []
-    turns += [high, high] if direction > 0 else [low]
-    if pitch[turns[0]] > pitch[turns[1]]:
-        turns.insert(0, turns[0])
-    return [Event(*turns[place : place + 3]) for place in range(0, len(turns) - 2, 2)]
+    """Find where to fit each rise or fall of at least `smallest` semitones.
+
+    A rise and the next fall are one event, unless a plateau parts them.
+    """
+    pitch = semitones(f0)
+    regions: list[Event] = []
+    for turn, next_turn in pairwise(_turns(pitch.tolist(), smallest)):
+        first, last = _without_plateaus(pitch, turn, next_turn)
+        if pitch[next_turn] > pitch[turn]:
+            regions.append(Event(first, last, last))
+        elif regions and first - regions[-1].end <= LONGEST_PEAK:
+            regions[-1] = Event(regions[-1].start, turn, last)
+        else:
+            regions.append(Event(first, first, last))
+    return regions
 
 
 def fitted(f0: Floats, region: Event, search: float) -> Event | None:
@@ -95,6 +97,31 @@ def fitted(f0: Floats, region: Event, search: float) -> Event | None:
         peak, end = _best(f0, _trials(peak, last, search), ends)
         return Event(peak, peak, end)
     return None
+
+
+def _turns(pitch: list[float], smallest: float) -> list[int]:
+    """Return the frames of alternate peaks and valleys."""
+    turns: list[int] = []
+    direction = low = high = 0
+    for frame, height in enumerate(pitch):
+        low = frame if height < pitch[low] - TIE else low
+        high = frame if height > pitch[high] + TIE else high
+        if direction <= 0 and height - pitch[low] >= smallest - TIE:
+            turns.append(low)
+            direction, high = 1, frame
+        elif direction >= 0 and pitch[high] - height >= smallest - TIE:
+            turns.append(high)
+            direction, low = -1, frame
+    return [*turns, high if direction > 0 else low]
+
+
+def _without_plateaus(pitch: Floats, first: int, last: int) -> tuple[int, int]:
+    """Narrow a movement to its middle nine tenths in pitch, with half that time on each side."""
+    done = (pitch[first : last + 1] - pitch[first]) / (pitch[last] - pitch[first])
+    arrives = first + int(np.argmax(done >= 0.95))
+    leaves = first + int(np.flatnonzero(done[: arrives - first] <= 0.05)[-1])
+    margin = (arrives - leaves + 1) // 2
+    return max(first, leaves - margin), min(last, arrives + margin)
 
 
 def _windows(values: Floats, width: int, unvoiced_beyond: bool) -> Floats:

@@ -29,8 +29,8 @@ from praatprosody_coders.assembly import TIE, coding_of, drawn, frame_times, pau
 
 Indices = NDArray[np.intp]
 
-SMALLEST_GLIDE = 1.5  # semitones
-SLOWEST_GLIDE = 0.3  # of the level threshold
+SMALLEST_GLIDE = 1.0  # semitones
+SLOWEST_GLIDE = 0.25  # of the level threshold
 STEADY = 0.7  # of the glide's mean speed
 
 LARGEST = 26
@@ -45,7 +45,7 @@ class Slopes:
     name: ClassVar[str] = "slopes"
 
     frame: float = option(0.05, "length of a frame in seconds", least=0.01, most=1)
-    level: float = option(0.5, "a frame that moves fewer semitones than this is level", least=0)
+    level: float = option(0.6, "a frame that moves fewer semitones than this is level", least=0)
     glides: bool = option(True, "count slow, steady movement, and the gentle ends of a slope")
     shortest: int = option(2, "slopes of fewer frames are dropped", least=1)
     merge: bool = option(False, "join like slopes when the one between them is dropped")

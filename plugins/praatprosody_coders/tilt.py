@@ -35,7 +35,7 @@ from praatprosody_coders.assembly import (
     spline,
 )
 from praatprosody_coders.levels import CENTRES, level_of
-from praatprosody_coders.rise_fall import Event, event_in, fitted, own_events, smoothed
+from praatprosody_coders.rise_fall import Event, bridged, event_in, fitted, own_events, smoothed
 
 TILTS = {"F": -1.0, "rF": -0.5, "RF": 0.0, "Rf": 0.5, "R": 1.0}
 TILT_EDGES = (-0.75, -0.25, 0.25, 0.75)
@@ -60,13 +60,17 @@ class Tilt:
     pause: float = pause_option(0.3)
 
     def code(self, track: PitchTrack, speaker: Speaker, tier: Tier | None = None) -> Coding:
+        # The reference's first filter wears down rises at the edges of voicing. That is tolerable
+        # for measuring marked events, but not for finding them.
+        as_reference = tier is not None or not self.clean
         if self.clean:
-            track = clean_contour(track, pause=self.pause, leaps_only=True)
+            track = clean_contour(track, pause=self.pause, leaps_only=as_reference)
         units = interpausal_units(track, pause=self.pause)
         regions = None if tier is None else self._regions(track, units, tier)
         symbols, owners = [], []
         for unit, (first, stop) in enumerate(zip(units.first, units.stop, strict=True)):
-            f0 = smoothed(track.f0[first:stop])
+            f0 = track.f0[first:stop]
+            f0 = smoothed(bridged(f0) if as_reference else f0)
             if math.isnan(f0[0]):
                 continue
             for event in self._events(f0, None if regions is None else regions[unit]):
@@ -144,7 +148,13 @@ def _symbol(times: list[float], f0: list[float], speaker: Speaker) -> Symbol:
     pitch = semitones(f0, speaker.f0_median)
     shape = list(TILTS)[bisect(TILT_EDGES, tilt + TIE)]
     size = list(SIZES)[bisect(SIZE_EDGES, np.abs(np.diff(pitch)).sum() + TIE)]
-    values = {"peak": peak, "f0": f0[1], "amplitude": rise + fall, "tilt": tilt}
+    values = {
+        "peak": peak,
+        "f0": f0[1],
+        "amplitude": rise + fall,
+        "duration": end - start,
+        "tilt": tilt,
+    }
     return Symbol(start, end, f"{shape}{size}{level_of(pitch[1])}", values)
 
 

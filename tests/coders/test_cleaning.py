@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from scipy.signal import savgol_filter
+
+from praatprosody import PitchTrack, clean_contour, hertz, interpausal_units, semitones
+
+
+def cleaned(*parts, **options):
+    return semitones(clean_contour(PitchTrack(0.0, hertz(np.concatenate(parts))), **options).f0)
+
+
+def level(frames, height=0.0):
+    return np.full(frames, float(height))
+
+
+def gap(frames):
+    return level(frames, np.nan)
+
+
+def test_a_pause_is_a_quarter_second_without_voicing():
+    track = PitchTrack(0.0, hertz(np.r_[gap(3), level(10), gap(24), level(10), gap(25), level(4)]))
+    units = interpausal_units(track)
+    assert (units.first.tolist(), units.stop.tolist()) == ([3, 72], [47, 76])
+    assert interpausal_units(track, pause=0.2).first.tolist() == [3, 37, 72]
+
+
+def test_gaps_are_bridged_inside_a_unit_and_not_across_a_pause():
+    pitch = cleaned(level(10), gap(9), level(10, 5), gap(30), level(10), smooth=False)
+    expected = np.r_[level(9), np.linspace(0, 5, 11), level(9, 5), gap(30), level(10)]
+    np.testing.assert_allclose(pitch, expected, atol=1e-9)
+
+
+def test_the_filter_is_savitzky_golay_within_each_unit():
+    first, second = np.random.default_rng(0).normal([[0], [7]], 0.08, (2, 40))
+    expected = np.r_[savgol_filter(first, 5, 2), gap(30), savgol_filter(second, 5, 2)]
+    np.testing.assert_allclose(cleaned(first, gap(30), second), expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("error", [12, -12, 30])
+@pytest.mark.parametrize("place", [0, 20, 42])
+def test_a_leap_is_removed_wherever_it_lies(error, place):
+    pitch = level(50)
+    pitch[place : place + 8] = error
+    result = cleaned(pitch)
+    assert np.nanmax(np.abs(result)) < 1e-9
+    assert np.isfinite(result).sum() == (50 if place == 20 else 42)
+
+
+def test_leaps_only_changes_nothing_else():
+    pitch = cleaned([2.0], level(20), level(5, 12), level(20), gap(5), [1.0], leaps_only=True)
+    np.testing.assert_allclose(pitch, np.r_[2, level(20), gap(5), level(20), gap(5), 1], atol=1e-9)
+
+
+def test_an_island_neither_survives_nor_joins_two_units():
+    pitch = cleaned(level(20), gap(15), level(2, 1), gap(15), level(20))
+    np.testing.assert_allclose(pitch, np.r_[level(20), gap(32), level(20)], atol=1e-9)
+
+
+def test_raised_pitch_after_a_voiceless_consonant_is_removed():
+    pitch = cleaned(level(20), gap(8), [3, 1.8, 0.7], level(20))
+    np.testing.assert_allclose(pitch, 0, atol=1e-9)
+
+
+@pytest.mark.parametrize("speed", [0.1, -0.6, 1.2])
+def test_a_steady_movement_keeps_both_its_ends(speed):
+    glide = speed * np.arange(12)
+    np.testing.assert_allclose(cleaned(glide), glide, atol=1e-9)
+
+
+def test_a_high_last_syllable_after_a_voiceless_consonant_is_kept():
+    assert cleaned(level(60), gap(10), level(12, 9))[-1] == pytest.approx(9)

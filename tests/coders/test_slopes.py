@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from making import RATE, voice
+
+from praatprosody import PitchTrack, ProsodyError, Recording, Speaker, hertz, registry, semitones
+
+SPEAKER = Speaker.from_frames([100.0])
+
+
+def contour(*slopes):
+    """A track from (semitones, seconds) pairs."""
+    heights, times = np.cumsum([(0, 0), *slopes], axis=0).T
+    return PitchTrack(0.0, hertz(np.interp(np.arange(0, times[-1] + 0.005, 0.01), times, heights)))
+
+
+def coded(track, spec="slopes"):
+    units = registry.coder(spec).code(track, SPEAKER, None).units
+    return " | ".join(" ".join(unit.tokens) for unit in units)
+
+
+@pytest.mark.parametrize("seconds", [0.1, 0.13, 0.15, 0.17, 0.2, 0.24, 0.3, 0.5])
+def test_the_papers_example_at_any_tempo(seconds):
+    assert coded(contour((2, seconds), (0, max(seconds, 0.15)), (-3, seconds))) == "b = C"
+
+
+@pytest.mark.parametrize("tracker", ["fast", "praat"])
+@pytest.mark.parametrize(("seconds", "base"), [(0.15, 110), (0.2, 220), (0.3, 150)])
+@pytest.mark.parametrize("silence", [0, 0.313])
+def test_the_papers_example_through_sound(tracker, seconds, base, silence):
+    glide = voice(
+        hertz(np.interp(np.linspace(0, 3, 91), range(4), [0, 2, 2, -1]), base), 3 * seconds
+    )
+    sound = Recording.from_samples(np.pad(glide, round(silence * RATE)), RATE)
+    assert coded(registry.tracker(tracker).track(sound)) == "b = C"
+
+
+def test_symbols_have_their_times_and_unrounded_ranges():
+    track = contour((2.3, 0.1), (0, 0.2), (-3.4, 0.15))
+    symbols = registry.coder("slopes").code(track, SPEAKER, None).symbols
+    np.testing.assert_allclose(
+        [symbol[:2] for symbol in symbols], [(0, 0.1), (0.1, 0.3), (0.3, 0.45)]
+    )
+    ranges = [symbol.values["range"] for symbol in symbols]
+    assert ranges == pytest.approx([2.3, 0, -3.4], abs=0.1)
+
+
+def test_a_slope_of_one_frame_is_dropped():
+    track = contour((2, 0.1), (0, 0.05), (3, 0.1))
+    assert coded(track) == "b c"
+    assert coded(track, "slopes:merge=yes") == "e"
+    assert coded(track, "slopes:shortest=1") == "b = c"
+
+
+def test_the_papers_example_with_durations():
+    assert coded(contour((2, 0.1), (0, 0.15), (-3, 0.25)), "slopes-timed") == "b2 =3 C5"
+    assert coded(contour((2, 0.1), (0, 0.05), (-3, 0.25)), "slopes-timed:shortest=1") == "b2 =1 C5"
+
+
+def test_a_slow_glide_is_a_slope_but_declination_is_level():
+    assert coded(contour((6, 1.0))) == "f"
+    assert coded(contour((6, 1.0)), "slopes:glides=no") == "="
+    assert coded(contour((-2, 2.0))) == "="
+
+
+def test_the_largest_letter_stands_for_anything_larger():
+    assert coded(contour((30, 0.5), (-27, 0.5))) == "z Z"
+
+
+def test_no_slope_crosses_a_pause():
+    rise = contour((4, 0.2)).f0
+    assert coded(PitchTrack(0.0, np.r_[rise, np.full(30, np.nan), rise])) == "d | d"
+
+
+@pytest.mark.parametrize("name", ["slopes", "slopes-timed"])
+def test_decoding_restores_the_shape_around_the_median(name):
+    track, coder = contour((2, 0.1), (0, 0.2), (-3, 0.15)), registry.coder(name)
+    decoded = coder.decode(coder.code(track, SPEAKER, None), SPEAKER)
+    pitch = semitones(track.f0)
+    np.testing.assert_allclose(semitones(decoded.f0), pitch - pitch.mean(), atol=1e-6)
+
+
+def test_tokens_as_numbers_and_sketches():
+    plain, timed = registry.coder("slopes"), registry.coder("slopes-timed")
+    assert [plain.number(token) for token in "b=C"] == ["2", "0", "-3"]
+    assert timed.number("C5") == "-3/5"
+    assert plain.sketch("b=C") == [(0, 0), (1, 2), (2, 2), (3, -1)]
+    assert timed.sketch(["b2", "=1", "C5"]) == [(0, 0), (2, 2), (3, 2), (8, -1)]
+    with pytest.raises(ProsodyError, match="not a slope"):
+        plain.number("?")
