@@ -1,0 +1,90 @@
+"""Mains hum: lines at multiples of 50 or 60 Hz that run on, in phase, through the pauses."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from praatprosody import Floats
+from praatprosody_trackers.band import RATE, SILENCE
+
+Phasors = NDArray[np.complexfloating[Any, Any]]
+
+_BLOCKS_PER_SECOND = 10  # a block holds whole cycles of both 50 and 60 Hz
+_BLOCK = RATE // _BLOCKS_PER_SECOND
+_MAINS = 50, 60
+_LINES = np.array(sorted({line for mains in _MAINS for line in range(mains, 601, mains)}))
+_HIGHEST = 1500  # Hz to which hum is removed, once it shows in those lines
+_MISTUNING = 0.006  # of the mains, or of a recorder's clock
+_STEADINESS = 0.7
+_LONGEST_NOTE = 4  # seconds for which a voice might hold 50 or 60 Hz
+_SMOOTHING = np.hanning(2 * _BLOCKS_PER_SECOND + 1)
+
+
+def remove_hum(band: Floats) -> tuple[Floats, float]:
+    """Return the band without its hum, and the power of what was taken out."""
+    blocks = band[: len(band) // _BLOCK * _BLOCK].reshape(-1, _BLOCK)
+    if len(blocks) < _BLOCKS_PER_SECOND:
+        return band, 0.0
+    power = np.vecdot(blocks, blocks).astype(np.float64) / _BLOCK + SILENCE
+    # Hum is measured in the quiet blocks, where no voice covers it.
+    quiet = _low(power)
+    weights = (np.maximum(power - quiet, 0) + quiet / 4) ** -2 * (power > 2 * SILENCE)
+    lines = _find_lines(_measure(blocks, _sought_waves()), power, weights)
+    if not len(lines):
+        return band, 0.0
+    waves = _waves(lines)
+    count = -(-len(band) // _BLOCK)
+    turning = np.exp(2j * np.pi * np.outer(np.arange(count), lines / _BLOCKS_PER_SECOND))
+    still = _measure(blocks, waves) / turning[: len(blocks)]
+    around = slice(len(_SMOOTHING) // 2, len(_SMOOTHING) // 2 + count)
+    sums = [np.convolve(line * weights, _SMOOTHING)[around] for line in still.T]
+    amplitudes = np.stack(sums, axis=1) / (np.convolve(weights, _SMOOTHING)[around, None] + 1e-9)
+    hum = (amplitudes * turning).astype(np.complex64).view(np.float32) @ waves.T
+    return band - hum.ravel()[: len(band)], float(np.median(np.vecdot(hum, hum))) / _BLOCK
+
+
+def _find_lines(phasors: Phasors, power: Floats, weights: Floats) -> Floats:
+    """Return the exact frequency of each line that is hum."""
+    turns, line_power = phasors[1:] * phasors[:-1].conj() / 2, abs(phasors) ** 2 / 2
+    pairs = np.minimum(weights[1:], weights[:-1])
+    pairs /= pairs.sum() + 1e-9
+    turn, quiet_power = pairs @ turns, pairs @ (line_power[1:] + line_power[:-1]) / 2
+    mistuning = np.angle(turn) / (2 * np.pi) * _BLOCKS_PER_SECOND
+    hum = (abs(turn) > _STEADINESS * quiet_power) & (abs(mistuning) < _MISTUNING * _LINES)
+    hum[hum] = _low(line_power[weights > 0][:, hum]) > quiet_power[hum] / 4  # it never stops
+    # A line that swells and stays in phase belongs to a held note.
+    overall = line_power.mean(axis=0)
+    hum &= (overall < 2 * quiet_power) | (abs(turns.mean(axis=0)) < _STEADINESS * overall)
+    if _low(power) > power.mean() * 2 / 3:
+        # So does a sound with nothing else on top of it, unless it is plainly the mains.
+        fundamental = quiet_power[hum & (_LINES <= 60)].sum() > quiet_power[hum].sum() / 100
+        hum &= fundamental and len(power) > _LONGEST_NOTE * _BLOCKS_PER_SECOND
+    if quiet_power[hum].sum() <= pairs @ power[1:] / 100:  # it is lost in the other noise
+        return np.empty(0)
+    # Lines that the voice hides are taken along with those that show.
+    shown = {mains: quiet_power * hum * (_LINES % mains == 0) for mains in _MAINS}
+    mains = max(shown, key=lambda mains: shown[mains].sum())
+    tuning = 1 + np.average(mistuning / _LINES, weights=shown[mains] * _LINES**2)
+    return np.asarray(np.arange(mains, _HIGHEST, mains) * tuning)
+
+
+def _low(values: Floats) -> Any:
+    """The value that a seventh of the rows lie below."""
+    return np.sort(values, axis=0)[len(values) // 7] if len(values) else np.inf
+
+
+def _measure(blocks: Floats, waves: Floats) -> Phasors:
+    return np.asarray(blocks @ waves * np.float32(2 / _BLOCK)).view(np.complex64)
+
+
+def _waves(lines: Floats) -> Floats:
+    """For each line, a column of cosine and one of negative sine."""
+    phases = 2 * np.pi / RATE * np.outer(np.arange(_BLOCK), lines)
+    return np.exp(-1j * phases).astype(np.complex64).view(np.float32)
+
+
+@cache
+def _sought_waves() -> Floats:
+    return _waves(_LINES.astype(np.float64))

@@ -1,0 +1,59 @@
+"""Which frames are voiced."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from praatprosody import Floats
+from praatprosody_trackers.band import HOP, SILENCE, STEP
+from praatprosody_trackers.path import best_path
+from praatprosody_trackers.periods import Repeats
+
+_NEAR, _FAR = 3, 20  # steps
+_SWITCH_COST = 1.5
+_NOISE, _VOICE = 0.3, 0.45  # the mean strength of a step: the most in noise, the least in speech
+_PAUSE_DEPTH = 25  # dB
+
+
+def frame_power(band: Floats) -> Floats:
+    """The power of the 20 ms around each frame."""
+    hops = band.reshape(-1, HOP)
+    power = np.vecdot(hops, hops) / (2 * HOP)
+    power[1:] += power[:-1].copy()
+    return np.asarray(power + SILENCE)
+
+
+def speaking_power(power: Floats, strengths: Floats | None = None) -> Floats:
+    """The power of the loud frames nearby: the lesser of the peak before and the peak after.
+
+    So a short pause is held to the speech around it, and a quiet turn is not held to a loud one.
+    Given each frame's best strength, a side with no clear voice counts as far below speech.
+    """
+    starts = np.arange(0, len(power), STEP)
+    sides = _side_peaks(np.maximum.reduceat(power, starts))
+    if strengths is not None:
+        clarity = _side_peaks(np.add.reduceat(strengths, starts) / STEP)
+        sides *= 10 ** (np.interp(clarity, [_NOISE, _VOICE], [_PAUSE_DEPTH, 0]) / 10)
+    return np.repeat(sides.min(axis=0), STEP)[: len(power)]
+
+
+def _side_peaks(values: Floats) -> Floats:
+    """Return the highest value before each step and after it, each looking a little past it."""
+    spans = sliding_window_view(np.pad(values, _FAR, mode="reflect"), _FAR + _NEAR + 1).max(axis=1)
+    return np.stack([spans[: len(values)], spans[_FAR - _NEAR :]])
+
+
+def weigh_evidence(repeats: Repeats, f0: Floats, strengths: Floats, speaking: Floats) -> Floats:
+    """Return roughly the log odds that each frame is voiced at its candidate `f0`."""
+    periodicity = -np.log(1.05 - repeats.correlation)
+    level = 10 * np.log10(repeats.earlier_power / speaking)
+    unsteadiness = abs(10 * np.log10(repeats.later_power / repeats.earlier_power))
+    disagreement = abs(12 * np.log2(repeats.f0 / f0))
+    signs_for = 5 * strengths + 0.7 * periodicity + 0.17 * level
+    return np.asarray(2.5 + signs_for - 0.4 * unsteadiness - disagreement)
+
+
+def voiced_frames(evidence: Floats) -> NDArray[np.bool_]:
+    """Follow the evidence, except for lone frames where it is slight."""
+    costs = _SWITCH_COST * (1 - np.eye(2, dtype=np.float32))[:, :, None]
+    return np.asarray(best_path(np.stack([np.zeros_like(evidence), evidence]), costs) == 1)
