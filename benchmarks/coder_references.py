@@ -96,7 +96,7 @@ def slam(folder):
     for source, frames, rounding in [
         ("on the frames of Praat's analysis", analysed, "yes"),
         ("on frames from the first point", track, "yes"),
-        ("on either", track, "no"),
+        ("on the frames of Praat's analysis", analysed, "no"),
     ]:
         spec = f"slam:{SLAM_OPTIONS},rounding={rounding}"
         symbols = code(spec, frames, expected, key_tier=tiers["periode"])
