@@ -1,8 +1,11 @@
 from . import contours as contours
 from . import melody as melody
+from . import praat as praat
 from . import prominence as prominence
 from . import testing as testing
 from .annotation.command import annotate as annotate
+from .annotation.plotting import pictures as pictures
+from .annotation.plotting import plot as plot
 from .corpus.cache import cache_info as cache_info
 from .corpus.cache import clear_cache as clear_cache
 from .corpus.check import check as check

@@ -153,8 +153,8 @@ def _write_clusters(
     prototypes, means, summary, contours = [], [], [], []
     for number in range(1, groups.max() + 2):
         places = np.flatnonzero(groups == number - 1)
-        own = [members[place] for place in places]
-        source, nearest, row = own[distances[places].argmin()]
+        own = [members[place] for place in places.tolist()]
+        source, nearest, row = own[int(distances[places].argmin())]
         contours.append(np.array([part.contours[index] for _, part, index in own]))
         points = mean_contour(contours[-1], np.array([member.part.person for member in own]))
         means += [

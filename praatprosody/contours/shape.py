@@ -53,7 +53,7 @@ class Contour:
     def usable(self, spans: Spans) -> NDArray[np.bool_]:
         """Tell which spans have enough voicing to have a contour."""
         needed = np.maximum(FEWEST_VOICED_FRAMES, LEAST_VOICED_SHARE * spans.lengths)
-        return self.voiced_frames(spans) >= needed
+        return np.asarray(self.voiced_frames(spans) >= needed)
 
     def voiced_part(self, spans: Spans) -> Spans:
         """Trim usable spans to run from their first voiced frame to their last."""

@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from praatprosody.figures.canvas import COLOURS, canvas, render
+from praatprosody.figures.lettering import lettering_for
 from praatprosody.speech.units import Floats
 
 Points = Sequence[Mapping[str, Any]]
@@ -31,7 +32,8 @@ def draw_means(rows: Points, by: Sequence[str], form: str) -> tuple[bytes, int]:
     apart = not by[1:] and len(lines) > _MOST_OVERLAID
     titles = _commonest(groups, 1, MOST_PANELS) if by[1:] else lines if apart else [""]
     shown = 0
-    with _panels(len(titles)) as (figure, panels):
+    texts = [*by, *lines, *titles]
+    with _panels(len(titles), texts) as (figure, panels):
         for key, points in groups.items():
             title = key[-1] if by[1:] or apart else ""
             if key[0] in lines and title in titles:
@@ -64,7 +66,7 @@ def draw_clusters(rows: Points, members: Sequence[Floats], form: str, seed: int)
         # One stray member should not flatten every panel.
         low, high = np.percentile(np.concatenate(members), [0.5, 99.5])
         means = _columns(rows, "mean", "prototype")
-        panels[0].set_ylim(min(low, np.min(means)) - 1, max(high, np.max(means)) + 1)
+        panels[0].set_ylim(float(min(low, means.min())) - 1, float(max(high, means.max())) + 1)
         keys = [
             Line2D([], [], color="0.35", linewidth=2, label="mean, with 95% interval"),
             Line2D([], [], color="black", linewidth=1, linestyle=(0, (3, 1.5)), label="prototype"),
@@ -75,11 +77,11 @@ def draw_clusters(rows: Points, members: Sequence[Floats], form: str, seed: int)
 
 
 @contextmanager
-def _panels(count: int) -> Iterator[tuple[Figure, list[Axes]]]:
+def _panels(count: int, texts: Sequence[str] = ()) -> Iterator[tuple[Figure, list[Axes]]]:
     count = max(count, 1)
     rows = math.ceil(count / 4)
     columns = math.ceil(count / rows)
-    with canvas(7.0, 3.6 if count == 1 else 1.2 + 1.7 * rows) as figure:
+    with canvas(7.0, 3.6 if count == 1 else 1.2 + 1.7 * rows) as figure, lettering_for(texts):
         panels = list(figure.subplots(rows, columns, sharey=True, squeeze=False).flat)
         for number, panel in enumerate(panels):
             panel.axhline(0, color="0.8", linewidth=0.6, zorder=0)
