@@ -19,8 +19,8 @@ from praatprosody.prominence.model import ProminenceModel
 from praatprosody.speech.word_tiers import find_tier
 
 FEATURES = ["accent"]
-ACCENT_RATE = 0.41  # of the words of neutral sentences
-PENALTY = 30.0  # 1 / C
+ACCENT_RATE = 0.44  # of the words of neutral sentences
+PENALTY = 60.0  # 1 / C
 SHORT_WORD = 3  # letters; in SP2's six languages nearly all such words are function words
 SHIPPED = Path(__file__).parents[1] / "praatprosody" / "prominence"
 CREDIT = "SP2 Speech Corpus (Sečujski, Gerazov, Csapó and others, SPECOM 2016), CC BY-SA 4.0"

@@ -8,12 +8,14 @@ import numpy as np
 
 from praatprosody import Floats, PitchTrack, Recording, Spans, Speaker, Word, loudness, smooth
 from praatprosody_features.duration import word_edges
-from praatprosody_features.movement import PHRASE_PAUSE, Movement, pitch_movement
-from praatprosody_features.neighbours import Neighbours
+from praatprosody_features.movement import Movement, pitch_movement
+from praatprosody_features.neighbours import Neighbours, links_after
 
 TYPICAL_DURATION = 0.25  # seconds
+FINAL_LENGTHENING = 0.1  # the share of a word's length that a following pause explains
 TYPICAL_MOVEMENT = 1.5  # semitones
 SMALL_MOVEMENT = 3.0  # semitones; above this, ratios matter rather than differences
+NUCLEUS, FOOT = 0.04, 0.2  # seconds; the scales between which a peak of loudness stands out
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,8 @@ class AccentFeatures:
         spans = Spans.of(words, recording.start, recording.frame_count)
         starts, ends = word_edges(words)
         durations = np.maximum(ends - starts, 0.01)
-        pauses = np.maximum(np.append(starts, np.inf)[1:] - ends, 0)
-        around = Neighbours.of(pauses)
+        links = links_after(starts, ends)
+        around = Neighbours.of(links)
         later = around.later
 
         whole, upper = loudness(recording)
@@ -37,19 +39,19 @@ class AccentFeatures:
         upper_peaks, upper_usual = _peaks(upper, spans, durations, around)
         loud = np.zeros_like(whole)
         loud[spans.frames] = whole[spans.frames] / usual[spans.owners]
-        movement = pitch_movement(track, loud, spans, pauses, around)
-        spill = np.log1p(movement.rise) * np.maximum(1 - pauses / PHRASE_PAUSE, 0)
+        movement = pitch_movement(track, loud, spans, links, around)
+        spill = np.log1p(movement.rise) * links
+        length = np.log(durations) - FINAL_LENGTHENING * (1 - links)
         size = np.log1p((movement.rise + movement.fall) / SMALL_MOVEMENT)
         typical_size = np.log1p(TYPICAL_MOVEMENT / SMALL_MOVEMENT)
         lead = later.greatest_lead(peaks) / usual + later.greatest_lead(upper_peaks) / upper_usual
         return {
-            "accent_duration": around.excess(
-                np.log(durations), typical=np.log(TYPICAL_DURATION), trust=6
-            ),
+            "accent_duration": around.excess(length, typical=np.log(TYPICAL_DURATION), trust=5),
             "accent_movement": around.excess(size, typical=typical_size, trust=1),
             "accent_height": _height(movement, later),
+            "accent_higher_later": np.arcsinh(later.greatest_lead(movement.peak) / 3),
             "accent_rise_before": np.append(0, spill)[:-1],
-            "accent_loudness": spans.max(smooth(loud, 0.04) - smooth(loud, 0.2)),
+            "accent_loudness": spans.max(smooth(loud, NUCLEUS) - smooth(loud, FOOT)),
             "accent_louder_later": lead / 2,
         }
 

@@ -9,28 +9,34 @@ from numpy.typing import NDArray
 from praatprosody import Floats
 
 REACH = 8  # words on each side
-# A neighbour's weight falls to 1/e over so many words, or over so many seconds of pause.
-FADE_WORDS, FADE_PAUSE = 4.0, 0.25
+FADE = 6.0  # words over which a neighbour's weight falls to 1/e
+PHRASE_PAUSE = 0.25  # seconds; nothing carries over a pause this long
 
 _OFFSETS = np.arange(-REACH, REACH + 1)
+
+
+def links_after(starts: Floats, ends: Floats) -> Floats:
+    """Return how each word is joined to the next: 1 with no pause, 0 at the end of a phrase."""
+    pauses = np.append(starts, np.inf)[1:] - ends
+    return np.asarray(1 - pauses / PHRASE_PAUSE).clip(0, 1)
 
 
 @dataclass(frozen=True, eq=False)
 class Neighbours:
     """A row for each word: the `places` of the words around it, itself included, and `weights`.
 
-    Distance is counted in words, which a change of tempo leaves alone. Little carries over a
-    pause, so that a sentence is measured alike in a long file and in a file of its own.
+    Distance is counted in words, which a change of tempo leaves alone. Neighbours end with the
+    phrase, so that a sentence is measured alike in a long file and in a file of its own.
     """
 
     places: NDArray[np.intp]
     weights: Floats
 
     @classmethod
-    def of(cls, pauses: Floats) -> Self:
-        """Take the pause after each word. That of the last is not used."""
-        index = np.arange(len(pauses))
-        position = index / FADE_WORDS + np.cumsum(np.append(0, pauses)[:-1]) / FADE_PAUSE
+    def of(cls, links: Floats) -> Self:
+        index = np.arange(len(links))
+        steps = 1 / FADE - np.log(np.maximum(links, 1e-100))
+        position = np.cumsum(steps) - steps
         wanted = index[:, None] + _OFFSETS
         places = wanted.clip(0, len(index) - 1)
         return cls(
@@ -63,5 +69,5 @@ class Neighbours:
     def greatest_lead(self, values: Floats) -> Floats:
         """Return the most by which a neighbour outdoes each word, faded by distance."""
         leads = self.weights * (values[self.places] - values[:, None])
-        greatest: Floats = leads.max(axis=1, initial=0)
+        greatest: Floats = np.fmax.reduce(leads, axis=1, initial=0)
         return greatest

@@ -43,7 +43,7 @@ def smooth(contour: Floats, sd: Seconds) -> Floats:
 def _gaussian(sd: Seconds) -> Floats:
     reach = round(3 * sd * FRAMES_PER_SECOND)
     kernel = np.exp(-0.5 * (np.arange(-reach, reach + 1) * TIME_STEP / sd) ** 2)
-    return (kernel / kernel.sum()).astype(np.float32)
+    return np.asarray(kernel / kernel.sum(), np.float32)
 
 
 def _loudness(recording: Recording) -> Loudness:

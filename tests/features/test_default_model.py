@@ -1,0 +1,99 @@
+"""The shipped models and their fitting script, on the example recordings."""
+
+import runpy
+import shutil
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soxr
+from pytest import approx
+
+from praatprosody import Recording, Speaker, Word, read_recording, registry, syllables
+from praatprosody.io.textgrid import format_textgrid, read_textgrid
+from praatprosody.prominence.model import ProminenceModel
+from praatprosody.speech.tiers import Grid
+
+ROOT = Path(__file__).parents[2]
+SOUNDS = sorted((ROOT / "examples" / "english").glob("*.wav"))
+RATE = 16000
+FUNCTION_WORDS = {"a", "an", "and", "be", "had", "have", "he", "his", "in", "is", "than", "to"}
+
+
+@pytest.fixture(scope="module")
+def sentences():
+    return [
+        (
+            read_recording(sound).read(RATE),
+            read_textgrid(sound.with_suffix(".TextGrid")).tiers[0].labelled,
+        )
+        for sound in SOUNDS
+    ]
+
+
+def tracked(samples, rate=RATE):
+    recording = Recording.from_samples(samples, rate)
+    return recording, registry.tracker().track(recording).on_frames(0, recording.frame_count)
+
+
+def logits(samples, words, rate=RATE):
+    model, (recording, track) = ProminenceModel.load(), tracked(samples, rate)
+    (accent,) = registry.feature_sets(model.features)
+    return model.logits(accent.measure(recording, track, Speaker.from_frames(track.f0), words))
+
+
+@pytest.fixture(scope="module")
+def original(sentences):
+    return np.concatenate([logits(*sentence) for sentence in sentences])
+
+
+def test_marks_fall_on_content_words(sentences, original):
+    texts = [word.text for _, words in sentences for word in words]
+    marked = {text for text, logit in zip(texts, original, strict=True) if logit >= 0}
+    assert {"dashwood", "leisure", "cold", "selfish", "respectable"} <= marked
+    assert not marked & FUNCTION_WORDS
+    assert 0.3 <= np.mean(original >= 0) <= 0.55
+
+
+@pytest.mark.parametrize(("gain", "rate"), [(0.01, RATE), (1, 8000), (1, 22050), (1, 48000)])
+def test_gain_and_sampling_rate_change_little(sentences, original, gain, rate):
+    copies = [(soxr.resample(gain * samples, RATE, rate), words) for samples, words in sentences]
+    changed = np.concatenate([logits(*copy, rate) for copy in copies])
+    assert np.quantile(np.abs(changed - original), 0.95) < 0.1
+
+
+def test_a_sentence_scores_alike_in_a_longer_file(sentences, original):
+    parts, moved = [], []
+    for number, (samples, words) in enumerate(sentences):
+        offset = sum(map(len, parts)) / RATE
+        moved += [Word(start + offset, end + offset, text) for start, end, text in words]
+        parts += [samples / (1 + number % 2), np.zeros(RATE // 4 + -len(samples) % 160)]
+    assert np.quantile(np.abs(logits(np.concatenate(parts), moved) - original), 0.9) < 0.1
+
+
+def test_syllables_of_real_speech(sentences):
+    samples, words = sentences[1]  # he was not an ill disposed young man: nine syllables
+    found = syllables(*tracked(samples))
+    assert 7 <= len(found) <= 10
+    assert all(one.start < one.end <= other.start for one, other in pairwise(found))
+    assert found[0].start == approx(words[0].start, abs=0.15)
+    assert found[-1].end == approx(words[-1].end, abs=0.15)
+
+
+def test_the_fitting_script_learns_its_labels_and_sets_the_accent_rate(sentences, tmp_path):
+    folder = tmp_path / "prominence" / "sp2-xx"
+    folder.mkdir(parents=True)
+    for sound, (samples, words) in zip(SOUNDS, sentences, strict=True):
+        marks = [word._replace(text=str(int(len(word.text) > 4))) for word in words]
+        grid = Grid(0, len(samples) / RATE).with_tier("words", words)
+        grid = grid.with_tier("prominence", marks).with_tier("target", [])
+        shutil.copy(sound, folder)
+        (folder / f"{sound.stem}.TextGrid").write_bytes(format_textgrid(grid))
+    script = runpy.run_path(str(ROOT / "scripts" / "fit_default_model.py"))
+    corpus = script["read_sp2"](tmp_path)["sp2-xx"]
+    model, _ = script["fit"](corpus)
+    assert model.columns == ProminenceModel.load().columns
+    assert model.columns[np.argmax(model.weights)] == "accent_duration"
+    scores = np.concatenate([model.logits(each.measured.word_features) for each in corpus])
+    assert np.mean(scores >= 0) == approx(script["ACCENT_RATE"], abs=0.02)
