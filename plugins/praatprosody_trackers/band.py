@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from praatprosody import Floats, Piece, Recording
 
@@ -49,7 +48,8 @@ def stretches(band: Floats, width: int, *, lead: int = 0) -> Floats:
     """View the `width` samples that begin `lead` before each sample, with zeros beyond the ends."""
     padded = np.zeros(len(band) + 2 * lead + width, np.float32)
     padded[lead : lead + len(band)] = band
-    return sliding_window_view(padded, width)
+    # As `sliding_window_view`, whose checks would take a tenth of the time of a short clip.
+    return np.ndarray((len(padded) - width + 1, width), np.float32, padded, strides=(4, 4))
 
 
 def first_harmonics(band: Floats) -> Floats:

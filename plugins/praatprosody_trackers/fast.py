@@ -39,6 +39,8 @@ class Fast:
             raise ValueError("the floor must be below the ceiling.")
 
     def track(self, recording: Recording) -> PitchTrack:
+        # Once it has freed a block this big, glibc stops returning memory after every piece.
+        np.empty(1 << 24, np.uint8)
         f0 = np.empty(recording.frame_count, np.float32)
         candidates, strengths = np.empty((2, len(f0), COUNT), np.float32)
         here = slice(0, 0)

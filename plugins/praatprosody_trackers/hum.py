@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from praatprosody import Floats
@@ -38,9 +39,8 @@ def remove_hum(band: Floats) -> tuple[Floats, float]:
     count = -(-len(band) // _BLOCK)
     turning = np.exp(2j * np.pi * np.outer(np.arange(count), lines / _BLOCKS_PER_SECOND))
     still = _measure(blocks, waves) / turning[: len(blocks)]
-    around = slice(len(_SMOOTHING) // 2, len(_SMOOTHING) // 2 + count)
-    sums = [np.convolve(line * weights, _SMOOTHING)[around] for line in still.T]
-    amplitudes = np.stack(sums, axis=1) / (np.convolve(weights, _SMOOTHING)[around, None] + 1e-9)
+    amplitudes = _smoothed(still * weights[:, None], count)
+    amplitudes /= _smoothed(weights[:, None], count) + 1e-9
     hum = (amplitudes * turning).astype(np.complex64).view(np.float32) @ waves.T
     return band - hum.ravel()[: len(band)], float(np.median(np.vecdot(hum, hum))) / _BLOCK
 
@@ -70,6 +70,14 @@ def _find_lines(phasors: Phasors, power: Floats, weights: Floats) -> Floats:
     return np.asarray(np.arange(mains, _HIGHEST, mains) * tuning)
 
 
+def _smoothed(values: NDArray[Any], count: int) -> NDArray[Any]:
+    """Return `count` rows, each a sum of those within a second, the nearest counting most."""
+    rows = np.zeros((count + len(_SMOOTHING) - 1, values.shape[1]), values.dtype)
+    rows[len(_SMOOTHING) // 2 :][: len(values)] = values
+    spans = sliding_window_view(rows.view(np.float64), len(_SMOOTHING), axis=0)
+    return np.asarray(spans @ _SMOOTHING).view(values.dtype)
+
+
 def _low(values: Floats) -> Any:
     """The value that a seventh of the rows lie below."""
     return np.sort(values, axis=0)[len(values) // 7] if len(values) else np.inf
@@ -81,8 +89,8 @@ def _measure(blocks: Floats, waves: Floats) -> Phasors:
 
 def _waves(lines: Floats) -> Floats:
     """For each line, a column of cosine and one of negative sine."""
-    phases = 2 * np.pi / RATE * np.outer(np.arange(_BLOCK), lines)
-    return np.exp(-1j * phases).astype(np.complex64).view(np.float32)
+    phases = np.outer(np.arange(_BLOCK), 2 * np.pi / RATE * lines).astype(np.float32)
+    return np.stack([np.cos(phases), -np.sin(phases)], axis=2).reshape(_BLOCK, -1)
 
 
 @cache

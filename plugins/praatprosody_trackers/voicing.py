@@ -1,11 +1,10 @@
 """Which frames are voiced."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from praatprosody import Floats
-from praatprosody_trackers.band import HOP, SILENCE, STEP
+from praatprosody_trackers.band import HOP, SILENCE, STEP, stretches
 from praatprosody_trackers.path import best_path
 from praatprosody_trackers.periods import Repeats
 
@@ -39,8 +38,12 @@ def speaking_power(power: Floats, strengths: Floats | None = None) -> Floats:
 
 def _side_peaks(values: Floats) -> Floats:
     """Return the highest value before each step and after it, each looking a little past it."""
-    spans = sliding_window_view(np.pad(values, _FAR, mode="reflect"), _FAR + _NEAR + 1).max(axis=1)
-    return np.stack([spans[: len(values)], spans[_FAR - _NEAR :]])
+    spans = stretches(values, _FAR + _NEAR + 1, lead=_FAR).max(axis=1)
+    # Near an end of the recording, the span stays inside it.
+    first = min(_FAR, len(values) - 1)
+    last = max(len(values) - _NEAR - 1, first)
+    steps = np.arange(len(values)) + np.array([[0], [_FAR - _NEAR]])
+    return np.asarray(spans[np.minimum(np.maximum(steps, first), last)])
 
 
 def weigh_evidence(repeats: Repeats, f0: Floats, strengths: Floats, speaking: Floats) -> Floats:
