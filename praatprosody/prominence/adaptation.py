@@ -49,8 +49,10 @@ def adapt(
 ) -> Result:
     """Fit `model`, or a model of the corpus `base`, to a few labelled minutes.
 
-    "prior" keeps the weights near the base's. With a base corpus, "pool" trains on both corpora
-    (Rosenberg et al. 2012, section 7) and "daume" augments the features (Daumé 2007).
+    "prior" keeps the weights near the base's, and those of any further `features` (by default the
+    paper's) near 0. With a base corpus, "pool" trains on both corpora (Rosenberg et al. 2012,
+    section 7) and "daume" augments the features (Daumé 2007).
+
     A cross-validation says whether the adapted model is better than the base.
     """
     if method not in get_args(Method):

@@ -10,8 +10,8 @@ from praatprosody.errors import ProsodyError
 from praatprosody.prominence.comparing import StoredModel
 from praatprosody.prominence.fitting import Base, check_penalty, fit
 from praatprosody.prominence.model import DEFAULT_MODEL
-from praatprosody.prominence.reading import LabelledRun, Names, feature_specs
-from praatprosody.prominence.words import Words
+from praatprosody.prominence.reading import LabelledRun, Names
+from praatprosody.prominence.words import Words, feature_specs
 
 _SHARED_OPTIONS = ("tier", "tracker", "jobs", "scheduler", "cache", "quiet", "progress")
 
@@ -31,14 +31,17 @@ class Start:
         check_penalty(penalty)
         if corpus and model and model != DEFAULT_MODEL:
             raise ProsodyError("Give --model or --base, not both: each is a base to start from.")
-        if not corpus and (features or labels or fields):
+        if not corpus and (labels or fields):
             raise ProsodyError(
-                "--features, --base-labels and --base-fields describe a base corpus. "
+                "--base-labels and --base-fields describe a base corpus. "
                 "Give one with --base, or leave them out."
             )
         self.corpus, self.labels, self.fields, self.penalty = corpus, labels, fields, penalty
         self.stored = None if corpus else StoredModel(model or DEFAULT_MODEL)
-        self.features = self.stored.features if self.stored else features
+        own = self.stored.features if self.stored else []
+        names = {spec.partition(":")[0] for spec in own}
+        self.added = [s for s in feature_specs(features) if s.partition(":")[0] not in names]
+        self.features = [*own, *self.added]
         self.tracker = self.stored.tracker if self.stored else registry.DEFAULT_TRACKER
         self.name = self.stored.name if self.stored else "base corpus"
         self.settings = {
@@ -50,10 +53,12 @@ class Start:
         }
 
     def prepare(self, run: LabelledRun, target: Words) -> tuple[Base, Words]:
-        """Return the base, and the target's words with the base's features."""
+        """Return the base, and the target's words with the features that adapting may use."""
         if self.stored:
             model = self.stored.applied_to(target, run)
-            return Base(model, None, self.penalty), target.only(feature_specs(model.features))
+            return Base(model, None, self.penalty), target.only(
+                feature_specs([*model.features, *self.added])
+            )
         words = self._read_corpus(run)
         if words.unit != target.unit:
             raise ProsodyError(f"--base has {words.unit}s, but INPUT {target.unit}s. Use one kind.")

@@ -22,6 +22,7 @@ class ProminenceModel:
 
     `features` and `tracker` are the plugins that made the model, with all their options.
     `recordings` has a digest of each sound that it was fitted on; `about` is for people to read.
+    No value counts as further than `limit` scales from its centre.
     """
 
     features: Sequence[str]
@@ -33,6 +34,7 @@ class ProminenceModel:
     intercept: float
     about: Mapping[str, Any] = field(default_factory=dict)
     recordings: Sequence[str] = ()
+    limit: float | None = None
 
     def __post_init__(self) -> None:
         numbers = np.array([self.centres, self.scales, self.weights], dtype=np.float64)
@@ -41,6 +43,8 @@ class ProminenceModel:
             numbers.shape == (3, len(self.columns))
             and np.isfinite([*numbers.flat, self.intercept]).all()
             and (numbers[1] > 0).all()
+            and (self.limit is None or self.limit > 0)
+            and isinstance(self.about, Mapping)
             and len(self.features) > 0
             and len(self.columns) > 0
             and all(isinstance(text, str) for text in texts)
@@ -56,7 +60,10 @@ class ProminenceModel:
                 model = model.with_stem("default-syllables")
         names = [declared.name for declared in fields(cls)]
         loaded = read_model(
-            model, "prominence", FORMAT_VERSION, lambda file: cls(*(file[name] for name in names))
+            model,
+            "prominence",
+            FORMAT_VERSION,
+            lambda file: cls(**{name: file[name] for name in names if name in file}),
         )
         try:
             registry.feature_sets(loaded.features)
@@ -78,7 +85,8 @@ class ProminenceModel:
             )
         table = np.column_stack([features[name] for name in self.columns])
         scaled: Floats = (table - np.asarray(self.centres)) / np.asarray(self.scales)
-        return np.where(np.isfinite(scaled), scaled, 0.0)
+        scaled[~np.isfinite(scaled)] = 0.0
+        return scaled if self.limit is None else scaled.clip(-self.limit, self.limit, out=scaled)
 
     def logits(self, features: Mapping[str, Floats]) -> Floats:
         logits: Floats = (self.standardise(features) * self.weights).sum(axis=1) + self.intercept

@@ -16,10 +16,9 @@ from praatprosody.corpus.outputs import split_out
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Inputs, Source
 from praatprosody.errors import ProsodyError
-from praatprosody.options import spec_of
 from praatprosody.prominence.label_counts import LabelCounts
 from praatprosody.prominence.labels import PLAIN, PROMINENT, Labels, Scheme
-from praatprosody.prominence.words import Words
+from praatprosody.prominence.words import Words, feature_specs
 from praatprosody.speech.marks import find_marks, middles
 from praatprosody.speech.syllables import syllables
 from praatprosody.speech.tiers import Word
@@ -28,7 +27,6 @@ from praatprosody.speech.word_tiers import list_tiers
 
 Names = str | Sequence[str] | None
 
-PAPER_FEATURES = "pitch,intensity,spectral,duration"
 STRETCH_SECONDS = 10
 
 
@@ -49,12 +47,6 @@ class Measured(NamedTuple):
     identity: Identity
     recording: str
     tiers: str
-
-
-def feature_specs(features: Names) -> list[str]:
-    """Check `--features`, and write each set out with all its options."""
-    sets = registry.feature_sets(features or PAPER_FEATURES)
-    return list(dict.fromkeys(map(spec_of, sets)))
 
 
 class LabelledRun(Run):

@@ -7,10 +7,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from praatprosody import registry
+from praatprosody.options import spec_of
 from praatprosody.speech.units import Floats
 
 Mask = NDArray[np.bool_]
 Codes = NDArray[np.intp]
+
+PAPER_FEATURES = "pitch,intensity,spectral,duration"
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,3 +86,9 @@ def codes_of(column: NDArray[Any]) -> Codes:
     """Number a column's values from 0, in order of first appearance."""
     numbers: dict[Any, int] = {}
     return np.array([numbers.setdefault(v, len(numbers)) for v in column.tolist()], dtype=np.intp)
+
+
+def feature_specs(features: str | Sequence[str] | None) -> list[str]:
+    """Check `--features`, and write each set out with all its options."""
+    sets = registry.feature_sets(features or PAPER_FEATURES)
+    return list(dict.fromkeys(map(spec_of, sets)))
