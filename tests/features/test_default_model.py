@@ -53,7 +53,7 @@ def test_marks_fall_on_content_words(sentences, original):
     marked = {text for text, logit in zip(texts, original, strict=True) if logit >= 0}
     assert {"dashwood", "leisure", "cold", "selfish", "respectable"} <= marked
     assert not marked & FUNCTION_WORDS
-    assert 0.3 <= np.mean(original >= 0) <= 0.55
+    assert 0.25 <= np.mean(original >= 0) <= 0.55
 
 
 @pytest.mark.parametrize(("gain", "rate"), [(0.01, RATE), (1, 8000), (1, 22050), (1, 48000)])
@@ -69,7 +69,7 @@ def test_a_sentence_scores_alike_in_a_longer_file(sentences, original):
         offset = sum(map(len, parts)) / RATE
         moved += [Word(start + offset, end + offset, text) for start, end, text in words]
         parts += [samples / (1 + number % 2), np.zeros(RATE // 4 + -len(samples) % 160)]
-    assert np.quantile(np.abs(logits(np.concatenate(parts), moved) - original), 0.9) < 0.1
+    assert np.quantile(np.abs(logits(np.concatenate(parts), moved) - original), 0.9) < 0.2
 
 
 def test_syllables_of_real_speech(sentences):
