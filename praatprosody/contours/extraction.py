@@ -148,8 +148,8 @@ def _points(
     times = starts[:, None] + (ends - starts)[:, None] * positions(count)
     frames = (times - voice.track.start) / TIME_STEP
     nearest = np.rint(frames).astype(np.intp).clip(0, len(contour.pitch) - 1)
-    between = np.interp(frames, np.arange(len(contour.pitch)), contour.pitch)
-    pitch = np.where(np.isnan(between), contour.pitch[nearest], between)
+    between = np.interp(frames, np.arange(len(contour.pitch)), contour.continuous)
+    pitch = np.where(np.isnan(between), contour.continuous[nearest], between)
     pitch[~contour.usable(voice.spans(intervals))] = np.nan
     columns = {
         "start": starts.repeat(count),
@@ -168,7 +168,7 @@ def _points(
 
 def _measures(voice: Voice, contour: Contour, intervals: Sequence[Interval]) -> Table:
     spans, median = voice.spans(intervals), voice.speaker.f0_median
-    pitch = np.where(contour.heard, contour.pitch, np.nan)
+    pitch = contour.pitch
     lowest, highest = spans.min(pitch), spans.max(pitch)
     measures = {
         "f0_mean": spans.mean(hertz(pitch, median)).round(2),

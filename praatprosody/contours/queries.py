@@ -42,7 +42,11 @@ class Typed:
     movements: tuple[float, ...]
 
     def distances(self, contour: Contour, spans: Spans) -> Floats:
-        return _nearest(contour.slices(spans), self._timings)
+        """Compare the voiced part of each span, so that a voiceless end is no level."""
+        distances, usable = np.full(len(spans.first), np.nan), contour.usable(spans)
+        voiced = contour.voiced_part(Spans(spans.first[usable], spans.stop[usable]))
+        distances[usable] = _nearest(contour.slices(voiced), self._timings)
+        return distances
 
     def stretches(self, voice: Voice, contour: Contour) -> tuple[Spans, Floats]:
         """Compare each run of whole slopes, so that half of a large rise is not a small one."""
@@ -59,8 +63,7 @@ class Typed:
         corners = np.array([[*(symbol.start for symbol in run), run[-1].end] for run in runs])
         shares = np.linspace(0, 1, 5)
         times = corners[:, :-1, None] + np.diff(corners)[:, :, None] * shares
-        known = ~np.isnan(contour.pitch)
-        pitch = np.interp(times, voice.track.times[known], contour.pitch[known])
+        pitch = np.interp(times, voice.track.times, contour.bridged)
         wanted = self._heights[:-1, None] + np.outer(self.movements, shares)
         distances = (pitch - wanted).reshape(len(runs), -1).std(axis=1)
         # A movement that is mostly interpolation was never heard.

@@ -136,7 +136,9 @@ def _listen(example: Example, run: Run) -> _Wanted:
     contour, span = max(heard, key=lambda pair: int(pair[0].voiced_frames(pair[1])[0]))
     if not contour.usable(span)[0]:
         raise ProsodyError(f"{where} has too little voicing for a contour. Choose another.")
-    frames = int(contour.voiced_part(span).lengths[0])
+    # Intervals are compared whole, but free stretches start and end in voicing.
+    span = span if run.reading.need == "intervals" else contour.voiced_part(span)
+    frames = int(span.lengths[0])
     share = contour.voiced_frames(span)[0] / frames
     query = Heard(contour.vectors(span, height=False)[0], frames, share)
     return _Wanted(query, analysis.digest, stretch)

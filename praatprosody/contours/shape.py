@@ -1,14 +1,14 @@
 """A voice's contour over any stretches, normalised in time, and its shape as a vector."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from praatprosody.corpus.analysis import Voice
-from praatprosody.melody.cleaning import clean_contour
+from praatprosody.melody.units import PAUSE, units_of_frames
 from praatprosody.speech.spans import Indices, Spans
 from praatprosody.speech.units import Floats, semitones
 
@@ -16,24 +16,46 @@ POINTS = 20
 FEWEST_VOICED_FRAMES = 3
 LEAST_VOICED_SHARE = 0.15
 
-_REPLACED = 1.0  # semitones; a frame that cleaning moved further was an error
+_LARGEST_STEP = 4.5  # semitones from one frame to the next
+_HEIGHT_WEIGHT = 0.5
+_MOVEMENT_WEIGHT = 4.0
+_WINDOWS, _WINDOW_SD = 9, 0.12  # as a share of the interval
 
 
 @dataclass(frozen=True, eq=False)
 class Contour:
-    """Cleaned `pitch` in semitones from the speaker's median. It is NaN in pauses.
-
-    `heard` marks the frames that were measured and not interpolated.
-    """
+    """`pitch` is in semitones from the speaker's median, and NaN where nothing was measured."""
 
     pitch: Floats
-    heard: NDArray[np.bool_]
 
     @classmethod
     def of(cls, voice: Voice) -> Self:
-        median = voice.speaker.f0_median
-        pitch = semitones(clean_contour(voice.track).f0, median)
-        return cls(pitch, np.abs(pitch - semitones(voice.track.f0, median)) < _REPLACED)
+        """Leave out stray frames: those that are not among three in a row without a jump.
+
+        The coders' cleaning is not used, as it takes the peaks of lively speech for errors.
+        """
+        pitch = semitones(voice.track.f0, voice.speaker.f0_median)
+        joined = np.abs(np.diff(np.pad(pitch, 2, constant_values=np.nan))) <= _LARGEST_STEP
+        triples = joined[:-1] & joined[1:]
+        return cls(np.where(triples[:-2] | triples[1:-1] | triples[2:], pitch, np.nan))
+
+    @cached_property
+    def heard(self) -> NDArray[np.bool_]:
+        return ~np.isnan(self.pitch)
+
+    @cached_property
+    def bridged(self) -> Floats:
+        """The pitch with every gap interpolated."""
+        frames = self._heard_frames
+        if not len(frames):
+            return self.pitch
+        return np.asarray(np.interp(np.arange(len(self.pitch)), frames, self.pitch[frames]))
+
+    @cached_property
+    def continuous(self) -> Floats:
+        """The pitch interpolated through consonants, but not through pauses."""
+        units = units_of_frames(self._heard_frames, PAUSE)
+        return np.where(units.mask(len(self.pitch)), self.bridged, np.nan)
 
     @cached_property
     def _heard_frames(self) -> Indices:
@@ -41,10 +63,7 @@ class Contour:
 
     @cached_property
     def _area(self) -> Floats:
-        """The running sum of the pitch, with pauses bridged."""
-        frames = np.flatnonzero(~np.isnan(self.pitch))
-        bridged = np.interp(np.arange(len(self.pitch)), frames, self.pitch[frames])
-        return np.concatenate([[0.0], np.cumsum(bridged)])
+        return np.cumsum(self.bridged) - self.bridged
 
     def voiced_frames(self, spans: Spans) -> Indices:
         first, stop = np.searchsorted(self._heard_frames, [spans.first, spans.stop])
@@ -60,25 +79,44 @@ class Contour:
         first, stop = np.searchsorted(self._heard_frames, [spans.first, spans.stop])
         return Spans(self._heard_frames[first], self._heard_frames[stop - 1] + 1)
 
-    def slices(self, spans: Spans, count: int = POINTS) -> Floats:
-        """Return the mean pitch of `count` equal slices of each span's voiced part, or NaN."""
-        result = np.full((len(spans.first), count), np.nan)
+    def slices(self, spans: Spans) -> Floats:
+        """Return the mean pitch of equal slices of each span, or NaN if it is not usable.
+
+        Only a span's own frames count: the first and the last voiced one are held to its edges.
+        """
+        result = np.full((len(spans.first), POINTS), np.nan)
         if (usable := self.usable(spans)).any():
-            part = self.voiced_part(Spans(spans.first[usable], spans.stop[usable]))
-            edges = np.linspace(part.first, part.stop, count + 1, axis=1)
-            frames = np.minimum(edges.astype(np.intp), len(self.pitch) - 1)
-            below, above = self._area[frames], self._area[frames + 1]
-            areas = below + (above - below) * (edges - frames)
+            spans = Spans(spans.first[usable], spans.stop[usable])
+            part = self.voiced_part(spans)
+            edges = np.linspace(spans.first, spans.stop, POINTS + 1, axis=1)
+            frames = edges.astype(np.intp).clip(part.first[:, None], part.stop[:, None] - 1)
+            areas = self._area[frames] + self.bridged[frames] * (edges - frames)
             result[usable] = np.diff(areas) / np.diff(edges)
         return result
 
     def vectors(self, spans: Spans, *, height: bool = True) -> Floats:
-        """Describe each span's shape. Without `height`, its place in the voice does not count."""
+        """Describe each span by its slices, and by how much it rises and falls around nine places.
+
+        The windows around those places overlap, so a peak may come a syllable later and still be
+        near. The square root makes a movement's presence count for more than its size. Height in
+        the voice counts half, as it varies with much besides the tune, or not at all.
+        """
         slices = self.slices(spans)
-        centred = slices if height else slices - slices.mean(axis=1, keepdims=True)
-        return np.asarray(centred / np.sqrt(POINTS))
+        lowered = slices - (1 - _HEIGHT_WEIGHT * height) * slices.mean(axis=1, keepdims=True)
+        steps = np.diff(slices)
+        movements = [np.maximum(sign * steps, 0) @ _windows() for sign in (1, -1)]
+        vectors = np.hstack([lowered, *_MOVEMENT_WEIGHT * np.sqrt(movements)])
+        return np.asarray(vectors / np.sqrt(POINTS))
 
 
 def positions(count: int) -> Floats:
     """Return the middles of `count` equal slices of an interval that runs from 0 to 1."""
     return (np.arange(count) + 0.5) / count
+
+
+@cache
+def _windows() -> Floats:
+    """Weights that turn the steps between slices into semitones to a quarter of the interval."""
+    offsets = positions(POINTS - 1)[:, None] - np.linspace(0, 1, _WINDOWS)
+    weights = np.exp(-0.5 * (offsets / _WINDOW_SD) ** 2)
+    return np.asarray(weights / weights.sum(axis=0) * (POINTS - 1) / 4)
