@@ -4,6 +4,7 @@ import dataclasses
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -57,8 +58,11 @@ def code(
             if (start == end) != coding.points:
                 raise _Breach("symbols have no length in a Coding with points=True, and only there")
             reached = end
-        for token_values in {tuple(symbol.values) for symbol in coding.symbols}:
-            _require(all(isinstance(key, str) for key in token_values), "values need text as names")
+        kinds = {(type(k), type(v)) for symbol in coding.symbols for k, v in symbol.values.items()}
+        _require(
+            all(name is str and issubclass(value, Real) for name, value in kinds),
+            "a symbol's values must be numbers, under names that are text",
+        )
         return coding
 
 

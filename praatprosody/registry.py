@@ -41,12 +41,13 @@ HOOKS: dict[Kind, Hook] = {
 
 
 class Entry(NamedTuple):
-    """A plugin class, and the distribution or file that it came from."""
+    """A plugin class, the distribution or file that it came from, and a digest of it as loaded."""
 
     kind: Kind
     name: str
     plugin: type
     origin: str
+    code: str
 
     @property
     def summary(self) -> str:
@@ -121,15 +122,10 @@ def full_spec(kind: Kind, spec: str) -> str:
     return spec_of(build(kind, spec))
 
 
-@cache
 def fingerprint(kind: Kind, spec: str) -> str:
     """Identify a plugin's code. Its version is not enough while its author is editing it."""
     entry = find(kind, spec)
-    package = sys.modules[entry.plugin.__module__.partition(".")[0]]
-    folders = [Path(folder) for folder in getattr(package, "__path__", [])]
-    files = [file for folder in folders for file in folder.rglob("*.py")]
-    code = digest_of_code(files or [Path(str(package.__file__))])
-    return code if entry.origin.endswith(".py") else f"{entry.origin} {code}"
+    return entry.code if entry.origin.endswith(".py") else f"{entry.origin} {entry.code}"
 
 
 def digest_of_code(files: Iterable[Path]) -> str:
@@ -173,7 +169,8 @@ def _entries(module: object, origin: str) -> Iterator[Entry]:
         for classes in getattr(manager.hook, hook.name)():
             for plugin in classes:
                 _check_class(plugin, hook)
-                yield Entry(kind, plugin.name, plugin, origin)
+                code = _code_of(plugin.__module__.partition(".")[0])
+                yield Entry(kind, plugin.name, plugin, origin, code)
 
 
 def _check_class(plugin: Any, hook: Hook) -> None:
@@ -185,3 +182,12 @@ def _check_class(plugin: Any, hook: Hook) -> None:
     if not callable(getattr(plugin, hook.method, None)):
         raise TypeError(f"{plugin.__name__} needs a method {hook.method}()")
     options_of(plugin)
+
+
+@cache
+def _code_of(package_name: str) -> str:
+    package = sys.modules[package_name]
+    files = [
+        file for folder in getattr(package, "__path__", []) for file in Path(folder).rglob("*.py")
+    ]
+    return digest_of_code(files or [Path(str(package.__file__))])

@@ -1,7 +1,7 @@
 """Options that mean the same in every command, and the printing of a result."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -94,6 +94,8 @@ def corpus_options(*, without: Sequence[str] = ()) -> Callable[[Command], Comman
 
 def report(result: "Result", *, quiet: bool = False) -> None:
     """Print a result, and exit with status 1 if any file failed."""
+    from praatprosody.io.tables import as_columns
+
     if not quiet:
         for part in result.summary:
             print(part if isinstance(part, str) else as_columns(part))
@@ -103,17 +105,3 @@ def report(result: "Result", *, quiet: bool = False) -> None:
         typer.echo(failure, err=True)
     if result.failures:
         raise typer.Exit(1)
-
-
-def as_columns(rows: Sequence[Mapping[str, Any]]) -> str:
-    """Lay a table out as plain text, with numbers to three decimals."""
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    lines = [names, *([_shown(row.get(name)) for name in names] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "".join("\n" + "  ".join(map(str.ljust, line, widths)).rstrip() for line in lines) + "\n"
-
-
-def _shown(value: Any) -> str:
-    if value is None or value != value:
-        return ""
-    return f"{value:.3f}" if isinstance(value, float) else str(value)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
 
+from threadpoolctl import threadpool_limits
+
 from praatprosody import registry
 from praatprosody.corpus.workers import Failure, Item, Remote, T, attempt
 from praatprosody.errors import ProsodyError, one_line
@@ -50,6 +52,7 @@ class Cluster(Remote):
 
 
 def _call(task: Callable[[], T]) -> T:
+    threadpool_limits(1)  # for good, as a worker's threads would undo each other's limits
     return task()
 
 

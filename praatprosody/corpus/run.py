@@ -190,7 +190,7 @@ class Run(Outputs):
             how = (
                 "from the column `speaker`"
                 if self.speakers_known
-                else "one for each file or word tier, as no column `speaker` says more (--fields)"
+                else "one for each file or word tier. To pool files, name a speaker in --fields"
             )
             self.result.record["speakers"] = {"count": len(self.people), "found": how}
             self.say(f"Speakers: {len(self.people)}, {how}.")

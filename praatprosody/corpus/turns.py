@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from praatprosody.errors import ProsodyError
 from praatprosody.io.audio import Audio
-from praatprosody.speech.marks import find_marks, without
+from praatprosody.speech.marks import find_marks, middles, without
 from praatprosody.speech.tiers import Grid, Interval, Word
 from praatprosody.speech.word_tiers import (
     WordTier,
@@ -63,16 +63,32 @@ def _tiers(grid: Grid, wanted: Sequence[str], need: Need) -> list[WordTier]:
         if kind := not_words(tier.words):
             raise ProsodyError(
                 f'The tier "{tier.name}" holds {kind}, not words. {list_tiers(grid)} Choose with '
-                f"--tier, align the words first, or give --tier {NO_TIER} to mark syllables."
+                f"--tier, align the words first, or set --tier to {NO_TIER} to mark syllables."
+            )
+        if not wanted and (spelt := _spelt_out(grid, tier)):
+            raise ProsodyError(
+                f'The tier "{tier.name}" holds codes, and "{spelt}" may hold the words. '
+                f"{list_tiers(grid)} Choose with --tier."
             )
     ours = [tier for marks in find_marks(grid).values() for tier in marks.tiers]
     others = (words_of(tier) for tier in without(grid, ours).tiers if not tier.points)
     if not tiers and any(words and not not_words(words) for words in others):
         raise ProsodyError(
             f"No tier has a usual name for words. {list_tiers(grid)} "
-            f"Choose with --tier, or give --tier {NO_TIER} to mark syllables."
+            f"Choose with --tier, or set --tier to {NO_TIER} to mark syllables."
         )
     return tiers
+
+
+def _spelt_out(grid: Grid, tier: WordTier) -> str:
+    """Name a tier with longer labels at the same times, if this one has only a few letters."""
+    labels = {word.text for word in tier.words}
+    if len(tier.words) >= 4 and len(labels) <= 3 and all(len(label) == 1 for label in labels):
+        for other in grid.tiers:
+            texts = other.labels_at(middles(tier.words))
+            if all(text[:1].isalpha() for text in texts) and 2 * len(set(texts)) > len(texts) + 3:
+                return other.name
+    return ""
 
 
 def _alternatives(name: str, grid: Grid) -> list[str]:

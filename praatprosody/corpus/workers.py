@@ -5,7 +5,10 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from praatprosody.errors import explain
 
@@ -26,9 +29,16 @@ class Failure(NamedTuple):
     message: str
 
 
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
 def attempt(task: Callable[[Item], T], item: Item) -> T | Failure:
     try:
-        return task(item)
+        # With more threads, matrix products round otherwise, and results would depend on --jobs.
+        with _thread_pools().limit(limits=1):
+            return task(item)
     except Exception as error:
         return Failure(explain(error))
 

@@ -107,3 +107,17 @@ class LongTable:
     def close(self) -> None:
         with suppress(OSError):  # a full disk has been reported already
             self._body.close()
+
+
+def as_columns(rows: Sequence[Row]) -> str:
+    """Lay a table out as plain text, with numbers to three decimals."""
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    lines = [names, *([_shown(row.get(name)) for name in names] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "".join("\n" + "  ".join(map(str.ljust, line, widths)).rstrip() for line in lines) + "\n"
+
+
+def _shown(value: Any) -> str:
+    if value is None or value != value:
+        return ""
+    return f"{value:.3f}" if isinstance(value, float) else str(value)

@@ -37,7 +37,7 @@ class ProminenceModel:
     limit: float | None = None
 
     def __post_init__(self) -> None:
-        numbers = np.array([self.centres, self.scales, self.weights], dtype=np.float64)
+        numbers = np.array([self.centres, self.scales, self.weights])
         texts = [*self.features, self.tracker, *self.columns, *self.recordings]
         if not (
             numbers.shape == (3, len(self.columns))
@@ -45,6 +45,7 @@ class ProminenceModel:
             and (numbers[1] > 0).all()
             and (self.limit is None or self.limit > 0)
             and isinstance(self.about, Mapping)
+            and not any(isinstance(part, str) for part in (self.features, self.recordings))
             and len(self.features) > 0
             and len(self.columns) > 0
             and all(isinstance(text, str) for text in texts)

@@ -1,0 +1,3 @@
+# Rewrites the forms' menus of trackers, coders and models.
+include job.praat
+@onFiles: "refresh"

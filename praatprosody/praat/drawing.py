@@ -1,0 +1,118 @@
+"""The figure of `plot`, drawn with Praat's own pen so that it can be saved as PDF or EPS."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from praatprosody.annotation.plotting import AUTO, pictures
+from praatprosody.figures.utterance import Picture, VoicePicture
+from praatprosody.praat.job import Job
+from praatprosody.praat.picture import plain
+from praatprosody.praat.reply import Reply, literal
+from praatprosody.prominence.model import DEFAULT_MODEL
+from praatprosody.speech.units import Seconds
+
+_LONGEST: Seconds = 10.0
+_ROW = 0.1  # of a speaker's height, for each row of text
+_BLUE, _ORANGE, _TINT, _GREY = "{0,0.45,0.7}", "{0.84,0.37,0}", "{0.99,0.92,0.85}", "{0.6,0.6,0.6}"
+_CHARACTER = 0.47  # the mean width of a letter, in points for each point of font size
+_SMALLEST = 0.6
+
+
+def draw(job: Job, reply: Reply) -> None:
+    """Draw in the selected viewport, one sound below the other, and leave the pen as it was."""
+    start, end = float(job["start"]), float(job["end"])
+    found = pictures(
+        job.bundles(),
+        start=start or None,
+        end=end or None,
+        coder=job["coder"],
+        model=AUTO if job["model"] == DEFAULT_MODEL else job["model"],
+        **job.options,
+    )
+    reply.lines.append("info$ = Picture info")
+    for side in ("left", "right", "top", "bottom"):
+        reply.lines.append(f'{side} = extractNumber (info$, "Outer viewport {side}:")')
+    reply.lines += [
+        'size = extractNumber (info$, "Font size:")',
+        'font$ = extractLine$ (info$, "Font: ")',
+        'points = 72 * (extractNumber (info$, "Inner viewport right:") '
+        '- extractNumber (info$, "Inner viewport left:"))',
+    ]
+    for number, picture in enumerate(found):
+        if not end and picture.end - picture.start > _LONGEST:
+            picture = picture.between(*next(picture.lines(_LONGEST)))
+            reply.say([f"{picture.name}: drawn up to {picture.end:.1f} s. Give times for more."])
+        rows = (f"top + (bottom - top) * {row / len(found)}" for row in (number, number + 1))
+        reply.lines.append(f"Select outer viewport: left, right, {', '.join(rows)}")
+        _draw_picture(picture, reply)
+    reply.lines += [
+        "Select outer viewport: left, right, top, bottom",
+        'Colour: {extractNumber (info$, "Red:"), extractNumber (info$, "Green:"), '
+        'extractNumber (info$, "Blue:")}',
+        'Line width: extractNumber (info$, "Line width:")',
+    ]
+
+
+def _draw_picture(picture: Picture, reply: Reply) -> None:
+    reply.do("Axes", picture.start, picture.end, 0, len(picture.voices))
+    for bottom, voice in enumerate(reversed(picture.voices)):
+        _draw_voice(picture, voice, bottom, reply)
+    reply.do("Colour", "black")
+    reply.do("Line width", 1)
+    reply.do("Draw inner box")
+    span = picture.end - picture.start
+    step = next((step for step in (0.05, 0.1, 0.2, 0.5, 1, 2, 5) if span / step <= 8), span // 6)
+    reply.do("Marks bottom every", 1, step, "yes", "yes", "no")
+    reply.do("Text bottom", "yes", "Time (s)")
+    reply.do("Text left", "yes", "%F_0 (Hz)")
+
+
+def _draw_voice(picture: Picture, voice: VoicePicture, bottom: int, reply: Reply) -> None:
+    low, high = np.log(voice.pitch_range)
+    words, symbols, top = bottom + _ROW, bottom + 2 * _ROW, bottom + 1  # upper edges
+
+    def height(f0: float) -> float:
+        return float(symbols + (np.log(f0) - low) / (high - low) * (top - _ROW / 2 - symbols))
+
+    def text(start: Seconds, end: Seconds, y: float, label: str, scale: float = 1) -> None:
+        # Shrink a label that is wider than its interval.
+        room = (end - start) / (picture.end - picture.start) / (_CHARACTER * len(label))
+        size = f"max ({_SMALLEST} * size, min ({scale} * size, points * {room or 1}))"
+        place = f'{(start + end) / 2}, "centre", {y}, "half"'
+        reply.lines.append(
+            f'Text special: {place}, font$, round ({size}), "0", {literal(plain(label))}'
+        )
+
+    for word in (word for word in voice.words if word.prominent):
+        reply.do("Paint rectangle", _TINT, word.start, word.end, bottom, top)
+    reply.do("Colour", _GREY)
+    reply.do("Line width", 0.5)
+    for y in (words, symbols, top):
+        reply.do("Draw line", picture.start, y, picture.end, y)
+    for edge in {edge for word in voice.words for edge in word[:2]}:
+        reply.do("Draw line", edge, bottom, edge, words)
+    for edge in {edge for symbol in voice.symbols for edge in symbol[:2]}:
+        reply.do("Draw line", edge, symbols - _ROW / 6 if voice.points else words, edge, symbols)
+    heard = voice.f0.voiced
+    for time, f0 in zip(voice.f0.times[heard].tolist(), voice.f0.f0[heard].tolist(), strict=True):
+        reply.do("Paint circle (mm)", _GREY, time, height(f0), 0.7)
+    reply.do("Colour", _BLUE)
+    reply.do("Line width", 2)
+    line = zip(voice.stylised.times.tolist(), voice.stylised.f0.tolist(), strict=True)
+    for (time, f0), (later, next_f0) in pairwise(line):
+        if f0 > 0 and next_f0 > 0:
+            reply.do("Draw line", time, height(f0), later, height(next_f0))
+    for symbol in voice.symbols:
+        text(symbol.start, symbol.end, words + _ROW / 2, symbol.text, 0.9)
+    reply.do("Colour", _ORANGE)
+    for word in (word for word in voice.words if word.mark):
+        text(word.start, word.end, top - _ROW * 0.7, word.mark, 1.8)
+    reply.do("Colour", "black")
+    reply.do("Line width", 1)
+    for word in (word for word in voice.words if word.text):
+        text(word.start, word.end, bottom + _ROW / 2, word.text, 1.1)
+    for tick in voice.pitch_ticks:
+        reply.do("One mark left", height(tick), "no", "yes", "no", str(tick))
+    if voice.speaker:
+        reply.do("One mark right", (symbols + top) / 2, "no", "no", "no", plain(voice.speaker))

@@ -1,0 +1,89 @@
+"""Writing the plugin into Praat's folder, with menus of what is installed now."""
+
+import re
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from praatprosody import registry
+from praatprosody.io.atomic import write_whole
+from praatprosody.io.models import saved_models
+from praatprosody.praat.job import NO_MODEL
+from praatprosody.praat.reply import praat_text
+from praatprosody.praat.systems import cmd_prefix, own_plugin_folders
+from praatprosody.shipped import shipped
+
+_MANIFEST = "installed.txt"
+_MENU = re.compile(r"^( *option )@(\w+)$", re.MULTILINE)
+
+
+def install(folder: str | Path | None = None) -> Path:
+    """Install or refresh the plugin, and return its folder. Praat finds it when it next starts."""
+    target, *hiding = [Path(folder).absolute()] if folder else own_plugin_folders()
+    for stale in hiding:
+        _remove(stale)
+    files = plugin_files()
+    for name in _listed(target) - files.keys():
+        (target / name).unlink(missing_ok=True)
+    write_whole(target / _MANIFEST, "\n".join(files).encode())
+    for name, content in files.items():
+        write_whole(target / name, content)
+    return target
+
+
+def uninstall(folder: str | Path | None = None) -> list[Path]:
+    """Remove the files that `install` wrote, and no others. Return the folders that had some."""
+    return [
+        place for place in ([Path(folder)] if folder else own_plugin_folders()) if _remove(place)
+    ]
+
+
+def plugin_files() -> dict[str, bytes]:
+    menus = _menus()
+
+    def fill(line: re.Match[str]) -> str:
+        return "\n".join(line[1] + choice for choice in menus[line[2]])
+
+    texts = {
+        script.name: _MENU.sub(fill, script.read_text(encoding="utf-8"))
+        for script in sorted(shipped("praat/scripts").glob("*.praat"))
+    }
+    # Not resolved: only by this path does a virtual environment's Python find its packages.
+    texts |= {"python.txt": sys.executable, "command.txt": cmd_prefix(sys.executable)}
+    return {
+        name: text.encode() if text.isascii() else praat_text(text) for name, text in texts.items()
+    }
+
+
+def _menus() -> dict[str, list[str]]:
+    def default_first(kind: registry.Kind, default: str) -> list[str]:
+        return sorted(registry.names(kind), key=lambda name: name != default)
+
+    coders = default_first("coder", registry.DEFAULT_CODER)
+    entries = [entry for entry in registry.plugins().entries if entry.kind == "coder"]
+    decoding = {entry.name for entry in entries if hasattr(entry.plugin, "decode")}
+    return {
+        "trackers": default_first("tracker", registry.DEFAULT_TRACKER),
+        "coders": coders,
+        "decoding_coders": [name for name in coders if name in decoding],
+        "backends": default_first("backend", registry.DEFAULT_BACKEND),
+        "prominence_models": ["default", *saved_models("prominence")],
+        "melody_models": saved_models("melody") or [NO_MODEL],
+    }
+
+
+def _listed(folder: Path) -> set[str]:
+    manifest = folder / _MANIFEST
+    return (
+        {Path(line).name for line in manifest.read_text().split()} if manifest.exists() else set()
+    )
+
+
+def _remove(folder: Path) -> bool:
+    names = _listed(folder)
+    if names:
+        for name in [*names, _MANIFEST]:
+            (folder / name).unlink(missing_ok=True)
+        with suppress(OSError):  # the user keeps files of their own there
+            folder.rmdir()
+    return bool(names)

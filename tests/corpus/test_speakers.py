@@ -1,0 +1,135 @@
+import numpy as np
+import pytest
+from making import RATE, make_grid, voice, write_grid, write_sound
+
+import praatprosody as pp
+from praatprosody.corpus.run import Run
+from praatprosody.io.textgrid import grid_from_praat
+from praatprosody.speech.word_tiers import find_word_tiers, words_of
+
+FIRST, SECOND = [(0.1, 0.5, "one"), (0.5, 0.9, "two")], [(1.1, 1.5, "three"), (1.5, 1.9, "four")]
+
+
+def tiers_found(tiers, *wanted):
+    return [(tier.name, tier.owner) for tier in find_word_tiers(make_grid(2, tiers), wanted)]
+
+
+@pytest.mark.parametrize("name", ["words", "Words", "word", "ORT-MAU", "TokensAlign", " words "])
+def test_usual_names(name):
+    assert tiers_found({"phones": FIRST, name: FIRST, "content_words": FIRST}) == [(name, "")]
+
+
+@pytest.mark.parametrize("form", ["{} - words", "{} - word", "words@{}", "{}_words"])
+def test_two_speakers(form):
+    one, other = form.format("A"), form.format("B")
+    assert tiers_found({one: FIRST, other: SECOND}) == [(one, "A"), (other, "B")]
+    assert tiers_found({one: FIRST, other: SECOND}, other) == [(other, "B")]
+
+
+def test_names_are_alternatives_for_the_same_speech_and_speakers_otherwise():
+    assert tiers_found({"Mots": FIRST, "Text": FIRST}, "sanat", "Text", "Mots") == [("Text", "")]
+    assert tiers_found({"Ann": FIRST, "Bo": SECOND}, "Ann", "Bo") == [("Ann", "Ann"), ("Bo", "Bo")]
+
+
+def test_an_ambiguous_word_tier_lists_the_tiers():
+    with pytest.raises(pp.ProsodyError, match='1 "words", 2 "ORT"'):
+        tiers_found({"words": FIRST, "ORT": FIRST})
+    grid = make_grid(2, {"words": FIRST})
+    twice = type(grid)(0, 2, grid.tiers * 2)
+    with pytest.raises(pp.ProsodyError, match="by name or number"):
+        find_word_tiers(twice, ["words"])
+    assert len(find_word_tiers(twice, ["2"])) == 1
+
+
+def test_pauses_are_not_words():
+    labels = ["", " ", "sil", "sp", "pau", "<p:>", "<sil>", "<eps>", "#", "_", "brth", "{SL}", "+"]
+    labels += ["<unk>", "Pau", "[haʊs]", "NA"]
+    tier = make_grid(20, {"words": [(i, i + 1, text) for i, text in enumerate(labels)]}).tiers[0]
+    assert [word.text for word in words_of(tier)] == labels[-4:]
+
+
+@pytest.mark.parametrize(
+    ("end", "tiers", "cause"),
+    [
+        (3, {"words": [(0.1, 2.9, "he was not an ill disposed man")]}, "holds utterances"),
+        (3, {"words": [(i / 14, (i + 1) / 14, "AH0") for i in range(20)]}, "holds phones"),
+        (5, {"words": [(4, 4.5, "late")]}, '"late" at 4.00 s lies outside'),
+        (1, {"words": FIRST}, "from 0.00 to 1.00 s, but the sound from 0.00 to 3.00 s"),
+        (
+            3,
+            {
+                "Word": [(*word[:2], "C") for word in FIRST + SECOND],
+                "Text": FIRST + SECOND,
+            },
+            '"Text" may hold the words',
+        ),
+    ],
+)
+def test_a_grid_that_does_not_fit_is_named(tmp_path, end, tiers, cause):
+    write_sound(tmp_path / "a.wav", voice(120, 3))
+    write_grid(tmp_path / "a.TextGrid", end, tiers)
+    assert cause in pp.annotate(tmp_path).failures[0]
+
+
+@pytest.fixture
+def interview(tmp_path):
+    """A at 110 Hz on the right, B at 190 Hz on the left. They overlap, and each bleeds."""
+    low, high = np.r_[voice(110, 1.2), np.zeros(12_800)], np.r_[np.zeros(RATE), voice(190, 1)]
+    write_sound(tmp_path / "a.wav", np.c_[0.1 * (high + 0.2 * low), low + 0.2 * high])
+    tiers = {"A - words": [*FIRST, (0.9, 1.2, "so")], "B - words": SECOND, "C - words": []}
+    write_grid(tmp_path / "a.TextGrid", 2, tiers)
+    return tmp_path
+
+
+def test_each_speaker_is_measured_on_their_own_channel_and_words(interview):
+    result = pp.annotate(interview)
+    rows = result.table()
+    assert [float(row["f0_mean"]) for row in rows] == pytest.approx([110] * 3 + [190] * 2, rel=0.02)
+    assert [row["speaker"] for row in rows] == ["a/A"] * 3 + ["a/B"] * 2
+    assert [row["overlap"] for row in rows] == ["0", "0", "0.1", "0.1", "0"]
+    assert result.record["files"][0]["channels"].items() >= {("A - words", 2), ("B - words", 1)}
+    grid = grid_from_praat(result.textgrid())
+    assert grid.tiers[grid.names.index("B - melody")].labelled[0].start >= 1.09
+    assert result.record["speakers"]["count"] == 2
+
+
+def test_channel_overrides(interview):
+    assert set(pp.annotate(interview, channel=1).record["files"][0]["channels"].values()) == {1}
+    assert "no channel 3" in pp.annotate(interview, channel=3).failures[0]
+
+
+@pytest.mark.parametrize("gains", [(1, 1), (0, 1), (1, -1)])
+@pytest.mark.parametrize("with_words", [True, False])
+def test_a_silent_or_inverted_channel_changes_nothing(tmp_path, gains, with_words):
+    samples = np.r_[voice([100, 150]), np.zeros(RATE)]
+    for name, sound in (("mono", samples), ("stereo", np.outer(samples, gains))):
+        write_sound(tmp_path / name / "a.wav", sound, subtype="FLOAT")
+        if with_words:
+            write_grid(tmp_path / name / "a.TextGrid", 2, {"words": FIRST})
+    assert pp.annotate(tmp_path / "stereo").contents == pp.annotate(tmp_path / "mono").contents
+
+
+def identity(analysis):
+    (one,) = analysis.voices
+    return round(one.speaker.f0_mean), one.identity.group
+
+
+def test_a_speaker_is_pooled_within_a_parent_folder_and_never_across(tmp_path):
+    for path, f0 in {"cs/s1/a/1": 100, "cs/s1/b/1": 225, "de/s1/a/1": 300}.items():
+        write_sound(tmp_path / f"{path}.wav", voice(f0))
+    with Run("test", tmp_path, None, fields="{language}/{speaker}/{day}/{item}") as run:
+        f0, groups = zip(*(value for _, value in run.analyse(identity)), strict=True)
+    assert f0 == pytest.approx([150, 150, 300], abs=2)
+    assert set(groups) == {"s1"}
+    assert run.result.record["speakers"]["count"] == 2
+
+
+def test_fields_metadata_and_tiers_reach_the_table(interview):
+    (interview / "m.csv").write_text(
+        "file;tier;speaker;word\na;A;ann;x\na;B - words;bo;y\na;C;cy;z\n"
+    )
+    options = {"fields": "(?P<item>.)", "metadata": interview / "m.csv", "with_tier": "A - words"}
+    rows = pp.annotate(interview, **options).table()
+    names = ("word", "speaker", "item", "word_2", "A - words")
+    assert [rows[0][name] for name in names] == ["one", "ann", "a", "x", "one"]
+    assert [rows[-1][name] for name in names] == ["four", "bo", "a", "y", ""]
