@@ -112,7 +112,7 @@ def _combs(floor: float, ceiling: float) -> tuple[Floats, Floats, Floats]:
     combs = np.cos(2 * np.pi * harmonics) * weights / weights.sum(axis=1, keepdims=True)
     # The window fades long periods, so Boersma (1993) divides by its own autocorrelation.
     fading = np.correlate(_window(), _window(), "full")[2 * _HALF_WINDOW :]
-    combs /= np.maximum(np.interp(RATE / grid, np.arange(len(fading)), fading / fading[0]), 1 / 3)
+    combs /= np.maximum(np.interp(RATE / grid, np.arange(len(fading)), fading / fading[0]), 1 / 4)
     # A clear match leans to the higher octave, since two periods repeat as well as one. A poor
     # match leans to the lower, since any hump in the spectrum half fits a comb with few teeth.
     lean = _LEAN * np.log2(grid / 150)

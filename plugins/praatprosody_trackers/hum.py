@@ -18,9 +18,10 @@ _MAINS = 50, 60
 _LINES = np.array(sorted({line for mains in _MAINS for line in range(mains, 601, mains)}))
 _HIGHEST = 1500  # Hz to which hum is removed, once it shows in those lines
 _MISTUNING = 0.006  # of the mains, or of a recorder's clock
-_STEADINESS = 0.7
+_STEADINESS = 0.7  # of a line's phase from block to block
+_FALSE_ALARMS = 0.02  # for each line
 _LONGEST_NOTE = 4  # seconds for which a voice might hold 50 or 60 Hz
-_SMOOTHING = np.hanning(2 * _BLOCKS_PER_SECOND + 1)
+_SMOOTHING = (1 + (np.arange(-20, 21) / 5) ** 2) ** -2  # over blocks
 
 
 def remove_hum(band: Floats) -> tuple[Floats, float]:
@@ -32,28 +33,35 @@ def remove_hum(band: Floats) -> tuple[Floats, float]:
     # Hum is measured in the quiet blocks, where no voice covers it.
     quiet = _low(power)
     weights = (np.maximum(power - quiet, 0) + quiet / 4) ** -2 * (power > 2 * SILENCE)
-    lines = _find_lines(_measure(blocks, _sought_waves()), power, weights)
+    pairs = np.minimum(weights[1:], weights[:-1])
+    if not pairs.any():
+        return band, 0.0
+    pairs /= pairs.sum()
+    lines = _find_lines(_measure(blocks, _sought_waves()), power, pairs)
     if not len(lines):
         return band, 0.0
-    waves = _waves(lines)
-    count = -(-len(band) // _BLOCK)
+
+    waves, count = _waves(lines), -(-len(band) // _BLOCK)
     turning = np.exp(2j * np.pi * np.outer(np.arange(count), lines / _BLOCKS_PER_SECOND))
     still = _measure(blocks, waves) / turning[: len(blocks)]
-    amplitudes = _smoothed(still * weights[:, None], count)
-    amplitudes /= _smoothed(weights[:, None], count) + 1e-9
-    hum = (amplitudes * turning).astype(np.complex64).view(np.float32) @ waves.T
-    return band - hum.ravel()[: len(band)], float(np.median(np.vecdot(hum, hum))) / _BLOCK
+    phasors = _smoothed(still * weights[:, None], count)
+    phasors /= _smoothed(weights[:, None], count) + 1e-9
+    # Far from any pause the voice leaks into the measure. Never take more than the pauses hold.
+    amplitudes = np.sqrt(abs(pairs @ (still[1:] * still[:-1].conj())))
+    phasors *= turning * np.minimum(1, amplitudes / (abs(phasors) + SILENCE))
+    hum = phasors.astype(np.complex64).view(np.float32) @ waves.T
+    return band - hum.ravel()[: len(band)], float(amplitudes @ amplitudes) / 2
 
 
-def _find_lines(phasors: Phasors, power: Floats, weights: Floats) -> Floats:
-    """Return the exact frequency of each line that is hum."""
+def _find_lines(phasors: Phasors, power: Floats, pairs: Floats) -> Floats:
+    """Return the exact frequencies of the hum, if any. `pairs` weighs each two blocks in a row."""
     turns, line_power = phasors[1:] * phasors[:-1].conj() / 2, abs(phasors) ** 2 / 2
-    pairs = np.minimum(weights[1:], weights[:-1])
-    pairs /= pairs.sum() + 1e-9
     turn, quiet_power = pairs @ turns, pairs @ (line_power[1:] + line_power[:-1]) / 2
     mistuning = np.angle(turn) / (2 * np.pi) * _BLOCKS_PER_SECOND
-    hum = (abs(turn) > _STEADINESS * quiet_power) & (abs(mistuning) < _MISTUNING * _LINES)
-    hum[hum] = _low(line_power[weights > 0][:, hum]) > quiet_power[hum] / 4  # it never stops
+    by_chance = float(np.sqrt(1 - _FALSE_ALARMS ** (pairs @ pairs)))  # how steady noise can seem
+    hum = abs(turn) > max(_STEADINESS, by_chance) * quiet_power
+    hum &= abs(mistuning) < _MISTUNING * _LINES
+    hum[hum] = _low(line_power[power > 2 * SILENCE][:, hum]) > quiet_power[hum] / 4  # never stops
     # A line that swells and stays in phase belongs to a held note.
     overall = line_power.mean(axis=0)
     hum &= (overall < 2 * quiet_power) | (abs(turns.mean(axis=0)) < _STEADINESS * overall)
@@ -71,7 +79,7 @@ def _find_lines(phasors: Phasors, power: Floats, weights: Floats) -> Floats:
 
 
 def _smoothed(values: NDArray[Any], count: int) -> NDArray[Any]:
-    """Return `count` rows, each a sum of those within a second, the nearest counting most."""
+    """Return `count` rows, each a sum of those within two seconds, the nearest counting most."""
     rows = np.zeros((count + len(_SMOOTHING) - 1, values.shape[1]), values.dtype)
     rows[len(_SMOOTHING) // 2 :][: len(values)] = values
     spans = sliding_window_view(rows.view(np.float64), len(_SMOOTHING), axis=0)
@@ -80,7 +88,7 @@ def _smoothed(values: NDArray[Any], count: int) -> NDArray[Any]:
 
 def _low(values: Floats) -> Any:
     """The value that a seventh of the rows lie below."""
-    return np.sort(values, axis=0)[len(values) // 7] if len(values) else np.inf
+    return np.sort(values, axis=0)[len(values) // 7]
 
 
 def _measure(blocks: Floats, waves: Floats) -> Phasors:
