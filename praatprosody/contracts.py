@@ -73,6 +73,17 @@ def decode(coder: Any, coding: Coding, speaker: Speaker) -> PitchTrack:
         return _checked_track(coder.decode(coding, speaker))
 
 
+def sketch(coder: Any, tokens: Sequence[str]) -> list[tuple[float, float]]:
+    with _blamed(coder):
+        corners = coder.sketch(tokens) if hasattr(coder, "sketch") else []
+        return [(float(time), float(height)) for time, height in corners]
+
+
+def numbers(coder: Any, tokens: Sequence[str]) -> list[str]:
+    with _blamed(coder):
+        return [str(coder.number(token)) for token in tokens] if hasattr(coder, "number") else []
+
+
 def embed(backend: EmbeddingBackend, corpus: Iterable[Sequence[str]], seed: int) -> Embedding:
     with _blamed(backend):
         result = backend.embed(corpus, seed)

@@ -1,9 +1,11 @@
 """The embedding of Kocharov and Menshikova, "Language-Dependent Melody Embeddings", 2.3 and 2.4."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from importlib.util import find_spec
+from itertools import count, pairwise
 from typing import ClassVar
 
 import numpy as np
@@ -33,8 +35,15 @@ class Word2Vec(Settings):
         self.check()
         import gensim.models
 
-        cut = partial(random_segmentations, corpus, shortest=self.shortest, longest=self.longest)
-        text = _Text(partial(cut, seed=seed, times=self.segmentations))
+        text = _Text(
+            random_segmentations(
+                corpus,
+                seed=seed,
+                shortest=self.shortest,
+                longest=self.longest,
+                times=self.segmentations,
+            )
+        )
         model = gensim.models.Word2Vec(
             sg=1,
             vector_size=self.dimensions,
@@ -46,18 +55,25 @@ class Word2Vec(Settings):
             workers=1,  # threads would race, and the same seed give another model
         )
         model.build_vocab(text)
-        ngrams = tuple(model.wv.index_to_key)
-        if ngrams:
+        words = model.wv.index_to_key
+        if words:
             model.train(text, total_words=model.corpus_total_words, epochs=self.epochs)
-        counts = np.array([model.wv.get_vecattr(ngram, "count") for ngram in ngrams])
+        ngrams = tuple(tuple(word.split()) for word in words)
+        counts = np.array([model.wv.get_vecattr(word, "count") for word in words])
         return Embedding(ngrams, model.wv.vectors, counts / self.segmentations)
 
 
-@dataclass(frozen=True)
 class _Text:
-    """The same segmentations for every epoch, cut anew so that they take no memory."""
+    """The segmented corpus at four bytes a word, to be read once for each epoch."""
 
-    cut: Callable[[], Iterator[list[tuple[str, ...]]]]
+    def __init__(self, sentences: Iterable[list[tuple[str, ...]]]) -> None:
+        numbers: dict[tuple[str, ...], int] = defaultdict(count().__next__)
+        self.text, self.edges = array("I"), array("Q", [0])
+        for sentence in sentences:
+            self.text.extend(map(numbers.__getitem__, sentence))
+            self.edges.append(len(self.text))
+        self.words = list(map(" ".join, numbers))
 
-    def __iter__(self) -> Iterator[list[tuple[str, ...]]]:
-        return self.cut()
+    def __iter__(self) -> Iterator[list[str]]:
+        word, text = self.words.__getitem__, self.text
+        return (list(map(word, text[first:stop])) for first, stop in pairwise(self.edges))

@@ -1,8 +1,6 @@
 """The `annotate` command."""
 
-import os
 from collections import Counter
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,9 +11,10 @@ from praatprosody.annotation.earlier import ADVICE, read_with_edits, tier_digest
 from praatprosody.annotation.tiers import VoiceAnnotation
 from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.options import CorpusOptions
+from praatprosody.corpus.pairing import whereabouts
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
-from praatprosody.corpus.sources import Inputs, Source
+from praatprosody.corpus.sources import Inputs
 from praatprosody.errors import ProsodyError
 from praatprosody.io.atomic import digest
 from praatprosody.io.tables import Rows
@@ -59,7 +58,7 @@ def annotate(
         task = partial(_annotate, coder, bare(for_words), bare(for_syllables))
         counts: Counter[str] = Counter()
         for source, done in run.analyse(task):
-            notes = done.notes | _whereabouts(source, run.result.out)
+            notes = done.notes | whereabouts(source, run.result.out)
             name = f"{source.stem}.TextGrid"
             if run.write(name, done.textgrid, file=source.file, keeps=source.earlier, notes=notes):
                 counts.update(done.counts)
@@ -122,18 +121,6 @@ def _check_same_recording(analysis: Analysis, before: Any) -> None:
     moved = str(analysis.source.sound) not in before.get("sound", [])
     if moved and before.get("digest", analysis.digest) != analysis.digest:
         raise ProsodyError(f"The output holds your edits for another sound of this name. {ADVICE}")
-
-
-def _whereabouts(source: Source, out: Path | None) -> dict[str, Any]:
-    """Say where the sound is, also from `out`, in case both are moved together."""
-    if not (out and isinstance(source.sound, Path)):
-        return {}
-    places = [str(source.sound)]
-    with suppress(ValueError):  # on another drive
-        places.insert(0, os.path.relpath(source.sound, out))
-    return {"sound": places} | (
-        {"pitch": str(source.pitch)} if isinstance(source.pitch, Path) else {}
-    )
 
 
 def _summary(counts: Counter[str]) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -144,6 +145,18 @@ def _pair(stem: str, files: list[Listed], *, number: int, with_grids: bool) -> S
 def _rivals(paths: list[Path]) -> str:
     names = " and ".join(path.name for path in paths)
     return f"{names} have the same name, so it is unclear which is meant. Move or rename one."
+
+
+def whereabouts(source: Source, out: Path | None) -> dict[str, Any]:
+    """Note for the journal where the sound is, also from `out`, in case both are moved together."""
+    if not (out and isinstance(source.sound, Path)):
+        return {}
+    places = [str(source.sound)]
+    with suppress(ValueError):  # on another drive
+        places.insert(0, os.path.relpath(source.sound, out))
+    return {"sound": places} | (
+        {"pitch": str(source.pitch)} if isinstance(source.pitch, Path) else {}
+    )
 
 
 def _find_annotated_sounds(folder: Path, sources: list[Source]) -> None:

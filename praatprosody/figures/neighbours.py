@@ -33,7 +33,7 @@ def draw_neighbours(
                 label = _shortened(row["model"], 24)
                 place = {"xycoords": "axes fraction", "textcoords": "offset points"}
                 style = {"rotation": 90, "ha": "right", "va": "center", "weight": "bold"}
-                axes.annotate(label, (0, 0.5), (-40, 0), **place, **style)  # type: ignore[arg-type]
+                axes.annotate(label, (0, 0.5), (-40, 0), **place, **style)
                 axes.set_ylabel("semitones")
         return render(figure, format)
 

@@ -10,6 +10,7 @@ from typing import Any, Unpack
 from praatprosody import contracts, registry
 from praatprosody.corpus.analysis import Analysis, Voice
 from praatprosody.corpus.options import CorpusOptions
+from praatprosody.corpus.pairing import whereabouts
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Inputs
@@ -66,8 +67,9 @@ def code(
         total = _Coded()
         task = partial(_code, coder, stylise, resynthesise)
         for source, done in run.analyse(task, stage="Coding melody"):
+            notes = whereabouts(source, run.result.out) | {"tier": run.reading.tier or source.tier}
             for ending, content in done.files.items():
-                run.write(source.stem + ending, content, file=source.file)
+                run.write(source.stem + ending, content, file=source.file, notes=notes)
             for name, rows in done.rows:
                 run.append(name, rows)
             if done.problem:
@@ -76,7 +78,9 @@ def code(
             total.values |= done.values
             total.tokens.update(done.tokens)
             total.units += done.units
-        if total.voices:
+        # An edited table is left as it is, and must not be described as this run's.
+        table = run.folder.earlier(TABLE) if run.folder and not run.folder.overwrite else None
+        if total.voices and not (table and table.worked_on):
             spec, tracker = registry.full_spec("coder", coder), run.reading.tracker
             facts = spec, tracker, skip, run.input_names, run.columns, total.values, total.voices
             run.write(INDEX, Codes(Path(), *facts).index_bytes())

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from string import ascii_letters
 
-from praatprosody import registry
+from praatprosody import contracts, registry
 from praatprosody.errors import ProsodyError
 from praatprosody.speech.coding import Ngram
 
@@ -33,14 +33,12 @@ def as_text(tokens: Sequence[str], coder: str) -> str:
 
 def as_numbers(tokens: Sequence[str], coder: str) -> str:
     """Write `=C` as `0 -3`, or return "" if the coder's tokens are no numbers."""
-    number = getattr(registry.coder(coder), "number", None)
-    return " ".join(map(number, tokens)) if number else ""
+    return " ".join(contracts.numbers(registry.coder(coder), tokens))
 
 
 def sketch(tokens: Sequence[str], coder: str) -> list[tuple[float, float]]:
     """Return the corners of a contour, as time and semitones, or none if its coder cannot draw."""
-    draw = getattr(registry.coder(coder), "sketch", None)
-    return [(float(time), float(height)) for time, height in draw(tokens)] if draw else []
+    return contracts.sketch(registry.coder(coder), tokens)
 
 
 def _from_numbers(parts: Sequence[str], coder: str, known: Collection[str]) -> Ngram:
@@ -66,10 +64,11 @@ def _parted(word: str, coder: str, known: Collection[str]) -> list[str]:
         tokens = re.findall(pattern, word)
         if "".join(tokens) == word and all(t in known or _number(t, coder) for t in tokens):
             return tokens
+    as_numbers([word], coder)  # a coder that knows its tokens says what is wrong with this one
     return [word]
 
 
 def _number(token: str, coder: str) -> str:
-    with suppress(ProsodyError, ValueError, LookupError):
+    with suppress(ProsodyError):
         return as_numbers([token], coder)
     return ""

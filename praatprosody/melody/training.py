@@ -3,10 +3,12 @@
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, Unpack
 
 from praatprosody import contracts, registry
+from praatprosody.corpus.journal import read_journal
 from praatprosody.corpus.options import CorpusOptions
 from praatprosody.corpus.outputs import Outputs, split_out
 from praatprosody.corpus.pairing import as_inputs
@@ -14,8 +16,9 @@ from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Inputs
 from praatprosody.errors import ProsodyError
+from praatprosody.io.atomic import file_digest
 from praatprosody.io.models import named_model, save_named
-from praatprosody.melody.codes import CodedVoice, Codes, check_skip, coded_voices, is_codes
+from praatprosody.melody.codes import TABLE, CodedVoice, Codes, check_skip, coded_voices, is_codes
 from praatprosody.melody.model import MelodyModel
 from praatprosody.melody.notation import as_numbers, as_text
 from praatprosody.speech.coding import Ngram
@@ -81,7 +84,13 @@ def train(
         if listener := options.get("progress"):
             listener("Training", 0.0)
         about = speech.about | {"skip": skip, "seed": seed}
-        model = fit(speech.units, coder, backend, tracker, seed=seed, about=about)
+        model = fit(
+            speech.units, coder, backend, tracker, seed=seed, about=about, turns=speech.turns
+        )
+        if len(speech.units) == about["symbols"]:
+            run.say("Each unit is one symbol, so the units around it in its file are its context.")
+        for codes in written:
+            run.say(f"The codes were read from {codes.folder / TABLE}.", *_unread_edits(codes))
         _write(run, model, file, name)
     return run.result
 
@@ -94,12 +103,21 @@ def fit(
     *,
     seed: int = 0,
     about: dict[str, Any] | None = None,
+    turns: Sequence[int] = (0,),
 ) -> MelodyModel:
-    """Make a model from the tokens of each interpausal unit."""
+    """Make a model from the tokens of each interpausal unit. `turns` has each voice's first."""
     if (symbols := sum(map(len, units))) < FEWEST_SYMBOLS:
         raise ProsodyError(
             f"There is too little speech to train on: {symbols} symbols, and the least is "
             f"{FEWEST_SYMBOLS}. Add recordings, or lower --skip."
+        )
+    if symbols == len(units):
+        # A coder that names whole units, as SLAM does, leaves nothing to learn from inside one.
+        units = [tuple(chain(*units[first:stop])) for first, stop in pairwise([*turns, symbols])]
+    if max(map(len, units)) < 2:
+        raise ProsodyError(
+            "Each recording has a single symbol, so there is no context to learn from. "
+            "Code shorter stretches, as with --coder slam:tier=words."
         )
     embedding = contracts.embed(registry.backend(backend), units, seed)
     if len(embedding.ngrams) < FEWEST_CONTOURS:
@@ -121,11 +139,13 @@ class _Speech:
     """All that training keeps of a corpus: eight bytes a symbol, and some totals."""
 
     units: list[Ngram] = field(default_factory=list)
+    turns: list[int] = field(default_factory=list)
     files: set[tuple[str, str]] = field(default_factory=set)
     seconds: Seconds = 0.0
 
     def add(self, voices: Iterable[CodedVoice]) -> None:
         for voice in voices:
+            self.turns.append(len(self.units))
             for unit in voice.coding.units:
                 if unit.symbols:
                     self.units.append(tuple(map(sys.intern, unit.tokens)))
@@ -167,6 +187,20 @@ def _check_codes(
             f"{first.folder} was coded by {first.coder}, not by {coder}. "
             "Leave out --coder, or train on the sound."
         )
+
+
+def _unread_edits(codes: Codes) -> list[str]:
+    edited = any(
+        path.is_file() and file_digest(path) != entries[-1]["digest"]
+        for name, entries in read_journal(codes.folder).items()
+        if (path := codes.folder / name).suffix == ".TextGrid"
+    )
+    if not edited:
+        return []
+    return [
+        "The TextGrids beside it have been edited, and were not read. To train on your edits, "
+        "give the sound, that folder as --textgrids, and --coder tier:tier=melody."
+    ]
 
 
 def _write(run: Outputs, model: MelodyModel, file: str, name: str | None) -> None:
