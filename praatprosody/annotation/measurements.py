@@ -19,8 +19,8 @@ def measure_words(voice: Voice, words: Sequence[Word]) -> dict[str, Floats]:
     return {
         "duration": (ends - starts).round(6),
         # Silence at a file's edge was cut by somebody, so it is not a pause of the speaker's.
-        "pause_before": np.r_[np.nan, gaps][: len(words)].round(6),
-        "pause_after": np.r_[gaps, np.nan][: len(words)].round(6),
+        "pause_before": np.concatenate([[np.nan], gaps])[: len(words)].round(6),
+        "pause_after": np.concatenate([gaps, [np.nan]])[: len(words)].round(6),
         "f0_min": lowest.round(2),
         "f0_mean": spans.mean(f0).round(2),
         "f0_max": highest.round(2),

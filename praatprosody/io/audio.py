@@ -1,7 +1,7 @@
 """Sound files, streamed in blocks on the timeline that Praat shows for them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,7 @@ import numpy as np
 import soundfile
 
 from praatprosody.errors import ProsodyError
+from praatprosody.io.spool import Spool
 from praatprosody.speech.recording import BLOCK_LENGTH, Recording, Samples
 from praatprosody.speech.units import Seconds
 
@@ -21,7 +22,7 @@ LONGEST_HOURS = 24
 LOWEST_RATE, HIGHEST_RATE = 2_000, 768_000
 MOST_CHANNELS = 64
 
-_KEPT_SAMPLES = 1 << 24  # a sound this short is decoded once, however often it is read
+_KEPT_SAMPLES = 1 << 24  # a sound this short stays in memory
 _CUT_SHORT = re.compile(r"^\s*(?:data|SSND)\s*: (\d+) \(should be (\d+)\)", re.MULTILINE)
 # What recorders write when they stream, and cannot go back to fill in the length.
 _UNKNOWN_LENGTHS = {0x7FFFF000, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF}
@@ -36,9 +37,10 @@ class Audio:
     length: int
     channels: int
     start: Seconds = 0.0
+    compressed: bool = True
 
     def __post_init__(self) -> None:
-        self._kept: list[Samples] | None = None
+        self._kept: Iterable[Samples] | None = None
         if self.length <= 0:
             raise ProsodyError("The sound has no samples. Export it again.")
         if not LOWEST_RATE <= self.rate <= HIGHEST_RATE:
@@ -63,10 +65,14 @@ class Audio:
         return self.start + self.duration
 
     def blocks(self) -> Iterator[Samples]:
-        if self.length * self.channels > _KEPT_SAMPLES:
-            return self._checked()
         if self._kept is None:
-            self._kept = list(self._checked())
+            samples = self.length * self.channels
+            if samples <= _KEPT_SAMPLES:
+                self._kept = list(self._checked())
+            elif self.compressed and Spool.has_room(samples):
+                self._kept = Spool(self._checked())
+            else:
+                return self._checked()
         return iter(self._kept)
 
     def recording(self, channel: int = 0) -> Recording:
@@ -119,7 +125,8 @@ def open_audio(path: Path) -> Audio:
             cut = _CUT_SHORT.search(sound.extra_info)
             if cut and int(cut[1]) not in _UNKNOWN_LENGTHS and int(cut[1]) > int(cut[2]) + 8:
                 raise truncated(int(cut[2]) / int(cut[1]))
-            return Audio(partial(_decode, path), sound.samplerate, sound.frames, sound.channels)
+            shape = sound.samplerate, sound.frames, sound.channels
+            return Audio(partial(_decode, path), *shape, compressed=sound.format in ("FLAC", "OGG"))
     except soundfile.LibsndfileError:
         raise ProsodyError(
             "This is not audio that can be read. Save it as WAV, FLAC, AIFF, MP3, M4A, Ogg or Opus."
@@ -130,7 +137,14 @@ def audio_from_praat(sound: Any) -> Audio:
     """View a `parselmouth.Sound`."""
     samples = np.ascontiguousarray(sound.values.T, dtype=np.float32)
     rate = round(sound.sampling_frequency)
-    return Audio(partial(_slices, samples), rate, len(samples), samples.shape[1], sound.xmin)
+    return Audio(
+        partial(_slices, samples),
+        rate,
+        len(samples),
+        samples.shape[1],
+        sound.xmin,
+        compressed=False,
+    )
 
 
 def read_recording(path: str | Path, *, channel: int = 0) -> Recording:

@@ -1,5 +1,6 @@
 """The one place where Praat reads files and objects for us, through parselmouth."""
 
+import os
 import re
 import tempfile
 from collections.abc import Iterator
@@ -88,5 +89,9 @@ def quoted(text: str) -> str:
 
 @contextmanager
 def _scratch_file() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="praatprosody-") as folder:
-        yield Path(folder, "object")
+    handle, name = tempfile.mkstemp(prefix="praatprosody-")
+    os.close(handle)
+    try:
+        yield Path(name)
+    finally:
+        Path(name).unlink()

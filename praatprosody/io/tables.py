@@ -30,12 +30,23 @@ def cell(value: Any) -> str:
     if isinstance(value, str):
         return f" {value}" if value.startswith(_FORMULA_STARTS) else value
     if isinstance(value, float | np.floating):
-        value = float(value)
-        if not math.isfinite(value):
-            return ""
-        # Six decimals keep a time to the microsecond; a small p-value needs its digits instead.
-        return f"{value:.6f}".rstrip("0").rstrip(".") if abs(value) >= 0.1 else f"{value + 0.0:.6g}"
-    return "" if value is None else str(int(value) if isinstance(value, bool | np.bool_) else value)
+        return _number(float(value))
+    if isinstance(value, bool | np.bool_):
+        return "1" if value else "0"
+    return "" if value is None else str(value)
+
+
+def _number(value: float) -> str:
+    # Six decimals keep a time to the microsecond; a small p-value needs its digits instead.
+    if -1 < value < 1:
+        return f"{value + 0.0:.6g}"
+    return f"{value:.6f}".rstrip("0").rstrip(".") if math.isfinite(value) else ""
+
+
+def _cells(values: Any, count: int) -> Iterable[str]:
+    if isinstance(values, np.ndarray):
+        return map(_number if values.dtype.kind == "f" else cell, values.tolist())
+    return map(cell, values) if isinstance(values, list | tuple | range) else [cell(values)] * count
 
 
 def format_rows(rows: Iterable[Iterable[Any]]) -> str:
@@ -46,12 +57,7 @@ def format_rows(rows: Iterable[Iterable[Any]]) -> str:
 
 def format_columns(columns: Mapping[str, Any], count: int) -> str:
     """Write `count` rows without a header. A column is a list, an array or one value for all."""
-    cells = [
-        map(cell, values.tolist() if isinstance(values, np.ndarray) else values)
-        if isinstance(values, list | tuple | range | np.ndarray)
-        else [cell(values)] * count
-        for values in columns.values()
-    ]
+    cells = [_cells(values, count) for values in columns.values()]
     text = io.StringIO()
     csv.writer(text).writerows(zip(*cells, strict=True))
     return text.getvalue()

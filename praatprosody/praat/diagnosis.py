@@ -38,7 +38,7 @@ def doctor(praat: str | Path | None = None) -> list[Finding]:
     findings.append(installed := _installed(folder))
     if (hiding / "setup.praat").exists():
         findings.append(Finding(False, f"A copy in {hiding} hides it from Praat 7. Delete that."))
-    places = [praat] if praat else ["praat", "Praat", *_USUAL_PLACES]
+    places: list[str | Path] = [praat] if praat else ["praat", "Praat", *_USUAL_PLACES]
     if praat and Path(praat).suffix == ".app":
         places = [Path(praat, "Contents/MacOS/Praat")]
     program = next(filter(None, (shutil.which(Path(place).expanduser()) for place in places)), None)

@@ -87,7 +87,7 @@ def _draw_voice(picture: Picture, voice: VoicePicture, bottom: int, reply: Reply
     for word in (word for word in voice.words if word.prominent):
         reply.do("Paint rectangle", _TINT, word.start, word.end, bottom, top)
     reply.do("Colour", _GREY)
-    reply.do("Line width", 0.5)
+    reply.do("Line width", 1)
     for y in (words, symbols, top):
         reply.do("Draw line", picture.start, y, picture.end, y)
     for edge in {edge for word in voice.words for edge in word[:2]}:
@@ -98,7 +98,7 @@ def _draw_voice(picture: Picture, voice: VoicePicture, bottom: int, reply: Reply
     for time, f0 in zip(voice.f0.times[heard].tolist(), voice.f0.f0[heard].tolist(), strict=True):
         reply.do("Paint circle (mm)", _GREY, time, height(f0), 0.7)
     reply.do("Colour", _BLUE)
-    reply.do("Line width", 2)
+    reply.do("Line width", 3)
     line = zip(voice.stylised.times.tolist(), voice.stylised.f0.tolist(), strict=True)
     for (time, f0), (later, next_f0) in pairwise(line):
         if f0 > 0 and next_f0 > 0:

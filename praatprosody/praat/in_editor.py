@@ -57,7 +57,8 @@ def editor_melody(job: Job, reply: Reply) -> None:
         raise ProsodyError(
             "No symbol of the melody lies in the selection. Select more voiced speech."
         )
-    tokens = tuple(max(voices.values(), key=len))
+    talker = max(voices, key=lambda tier: len(voices[tier]))
+    tokens = tuple(voices[talker])
     numbers = f" ({numbers})" if (numbers := as_numbers(tokens, coder)) else ""
     reply.do("writeInfoLine", f"{start:.3f} to {end:.3f} s: {as_text(tokens, coder)}{numbers}")
     try:

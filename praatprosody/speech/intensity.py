@@ -30,21 +30,19 @@ def slice_edges(position: int, length: int, rate: int, slice_rate: int) -> tuple
 
 def _intensity(recording: Recording) -> Floats:
     # The window moves over sums of short slices, which costs far less than moving it over samples.
-    totals = np.zeros((3, recording.frame_count * _SLICES_PER_FRAME + 1), np.float32)
+    totals = np.zeros((3, recording.frame_count * _SLICES_PER_FRAME + 2 * _HALF), np.float32)
     position, offset = 0, None
     for block in filter(len, recording.blocks()):
         offset = block.mean() if offset is None else offset  # 32-bit sums cannot bear a DC offset
         block = block - offset
         edges, first = slice_edges(position, len(block), recording.rate, _SLICE_RATE)
-        counts, sums, squares = totals[:, first : first + len(edges)]
-        counts += np.diff(edges, append=len(block))
+        counts, sums, squares = totals[:, _HALF + first : _HALF + first + len(edges)]
+        counts += np.concatenate([edges[1:], [len(block)]]) - edges
         sums += np.add.reduceat(block, edges)
         squares += np.add.reduceat(np.square(block, out=block), edges)
         position += len(block)
-    weight, total, energy = (
-        np.einsum("fw,w->f", windows[::_SLICES_PER_FRAME][: recording.frame_count], _WINDOW)
-        for windows in (sliding_window_view(np.pad(row, _HALF), 2 * _HALF) for row in totals)
-    )
+    windows = sliding_window_view(totals, 2 * _HALF, axis=1)[:, :-1:_SLICES_PER_FRAME]
+    weight, total, energy = np.einsum("sfw,w->sf", windows, _WINDOW)
     power = energy / weight - (total / weight) ** 2
     decibels: Floats = 10 * np.log10(np.maximum(power / AUDITORY_THRESHOLD, 1))
     return decibels

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import combinations
 from statistics import fmean, median
 from typing import NamedTuple
@@ -118,7 +119,15 @@ def list_tiers(grid: Grid) -> str:
 
 def _matches(grid: Grid, names: Sequence[str], *, loosely: bool) -> dict[int, str]:
     """Map the index of each matching interval tier to its owner, in the order of `names`."""
-    tiers = {i: _tidy(tier.name) for i, tier in enumerate(grid.tiers) if not tier.points}
+    tiers = tuple((i, tier.name) for i, tier in enumerate(grid.tiers) if not tier.points)
+    return _matching_names(tiers, tuple(names), loosely)
+
+
+@lru_cache  # the files of a corpus have the same tiers
+def _matching_names(
+    numbered: tuple[tuple[int, str], ...], names: tuple[str, ...], loosely: bool
+) -> dict[int, str]:
+    tiers = {i: _tidy(name) for i, name in numbered}
     found: dict[int, str] = {}
     for name in map(_tidy, names):
         same = [i for i in tiers if tiers[i].casefold() == name.casefold()]

@@ -127,6 +127,15 @@ def test_silence_noise_and_30_ms_get_empty_tiers_not_errors(tmp_path, tracker):
         assert len(result.textgrid(name).to_tgt().get_tier_by_name("melody")) == 0
 
 
+def test_a_long_compressed_sound_reads_alike_every_time(tmp_path, monkeypatch):
+    path = write_sound(tmp_path / "a.flac", np.c_[np.tile(SPEECH, 7), np.tile(-SPEECH, 7)])
+    monkeypatch.setattr("praatprosody.io.audio._KEPT_SAMPLES", 0)
+    recording = pp.read_recording(path, channel=2)
+    for one, other in zip(recording.blocks(), recording.blocks(), strict=True):
+        assert np.array_equal(one, other)
+    assert np.array_equal(recording.read(), np.tile(-SPEECH, 7))
+
+
 def test_a_long_recording_is_the_same_in_pieces_as_whole():
     samples = np.random.default_rng(0).normal(size=22_050 * 31).astype(np.float32)
     recording = pp.Recording.from_samples(samples, 22_050)

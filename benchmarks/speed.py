@@ -1,0 +1,135 @@
+"""Time praatprosody beside its peers, in one run. For Linux; it takes about ten minutes.
+
+python benchmarks/speed.py [DATA]
+
+With DATA (its `pitch` and `prominence` folders), the trackers are compared too, and the speech is
+joined from its corpora. Without it, the speech is the examples, repeated.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import parselmouth
+import pitch
+from workloads import sentences, write_speech
+
+import praatprosody as pp
+from praatprosody.praat.reply import literal
+
+COMMAND = Path(sys.executable).with_name("praatprosody")
+CORES = sorted(os.sched_getaffinity(0))
+HOUR = 3600
+
+
+def timed(*command, cores=1, runs=1):
+    """Return a whole process's median seconds, and its peak memory in MB."""
+    seconds = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        # Through GNU time, or the peak would include this process's memory before the exec.
+        pinned = ["taskset", "-c", ",".join(map(str, CORES[:cores])), "time", "-f", "%M"]
+        done = subprocess.run([*pinned, *map(str, command)], capture_output=True, check=True)
+        seconds.append(time.perf_counter() - start)
+    return median(seconds), int(done.stderr.split()[-1]) / 1000
+
+
+def annotate(folder, cores=1, runs=1):
+    options = ("--no-cache", "--jobs", cores, "--quiet")
+    return timed(
+        COMMAND, "annotate", folder, "--out", f"{folder}-out", *options, cores=cores, runs=runs
+    )
+
+
+def praats_pitch(folder):
+    """Return the seconds of Praat's analysis alone, on one core, with the sound in memory."""
+    os.sched_setaffinity(0, CORES[:1])
+    seconds = 0
+    for path in folder.iterdir():
+        if path.suffix != ".TextGrid":
+            sound = parselmouth.Sound(str(path))
+            start = time.perf_counter()
+            sound.to_pitch_ac(time_step=0.01, pitch_floor=75, pitch_ceiling=600)
+            seconds += time.perf_counter() - start
+    os.sched_setaffinity(0, CORES)
+    return seconds
+
+
+def an_hour(speech, scratch):
+    print("\nAn hour of aligned speech, one core: annotate, Praat's pitch alone, their ratio")
+    for name, shape in {
+        "one WAV": {"seconds": HOUR},
+        "one FLAC": {"seconds": HOUR, "suffix": ".flac"},
+        "60 WAVs of a minute": {"seconds": 60, "files": 60},
+        "360 WAVs of 10 s": {"seconds": 10, "files": 360},
+        "900 WAVs of 4 s": {"seconds": 4, "files": 900},
+    }.items():
+        folder = write_speech(speech, scratch / name, **shape)
+        ours, praats = annotate(folder, runs=3)[0], praats_pitch(folder)
+        print(f"  {name:24}{ours:6.2f} s{praats:7.2f} s{ours / praats:6.2f}")
+
+
+def a_click(speech, scratch):
+    print("\nA sound of 10 s: seconds, and times `import parselmouth, tgt`")
+    sound = write_speech(speech, scratch / "click", seconds=10) / "0.wav"
+    script = scratch / "click.praat"
+    script.write_text(
+        f"sound = Read from file: {literal(sound)}\n"
+        f"Read from file: {literal(sound.with_suffix('.TextGrid'))}\nplusObject: sound\n"
+        f"runScript: {literal(pp.praat.install(scratch / 'plugin') / 'annotate.praat')}, "
+        '"", "slopes", "default", "automatic", 0\n'
+    )
+    call = f"import praatprosody; praatprosody.annotate({str(sound)!r}, cache=False)"
+    times = {
+        "import parselmouth, tgt": timed(sys.executable, "-c", "import parselmouth, tgt", runs=15),
+        "the command line": annotate(sound.parent, runs=15),
+        "a Python script": timed(sys.executable, "-c", call, runs=15),
+        "Praat, with its start": timed("praat", "--no-pref-files", "--run", script, runs=15),
+    }
+    for name, (seconds, _) in times.items():
+        print(f"  {name:24}{seconds:6.2f} s{seconds / times['import parselmouth, tgt'][0]:6.1f}")
+
+
+def growth(speech, scratch):
+    print("\nGrowth: seconds and peak memory")
+    for name, shape in {
+        "a file of 20 min": {"seconds": 1200},
+        "a file of 200 min": {"seconds": 12_000},
+        "2,000 files of 2 s": {"seconds": 2, "files": 2000},
+        "20,000 files of 2 s": {"seconds": 2, "files": 20_000},
+        "60 files of a minute": {"seconds": 60, "files": 60},
+        "600 files of a minute": {"seconds": 60, "files": 600},
+        "3 h, 44.1 kHz stereo WAV": {"seconds": 3 * HOUR, "rate": 44_100, "channels": 2},
+        "3 h, 44.1 kHz stereo MP3": {
+            "seconds": 3 * HOUR,
+            "rate": 44_100,
+            "channels": 2,
+            "suffix": ".mp3",
+        },
+    }.items():
+        with tempfile.TemporaryDirectory(dir=scratch) as own:
+            folder = write_speech(speech, Path(own, "in"), **shape)
+            seconds, memory = annotate(folder)
+            line = f"  {name:26}{seconds:6.1f} s{memory:6.0f} MB"
+            if "files" in shape:
+                line += f"   two cores: {seconds / annotate(folder, cores=2)[0]:.2f}x"
+            print(line, flush=True)
+
+
+def main(data=None):
+    if data:
+        pitch.main(data)
+    speech = sentences(data / "prominence" if data else Path(__file__).parents[1] / "examples")
+    for part in (an_hour, a_click, growth):
+        with tempfile.TemporaryDirectory() as scratch:
+            part(speech, Path(scratch))
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))
