@@ -25,7 +25,7 @@ from praatprosody.speech.pitch import PitchTrack
 from praatprosody.speech.recording import Recording
 from praatprosody.speech.spans import Spans
 from praatprosody.speech.speaker import Speaker, Tally
-from praatprosody.speech.tiers import Grid, Word
+from praatprosody.speech.tiers import Grid, Tier, Word
 from praatprosody.speech.units import Floats, semitones
 from praatprosody.speech.word_tiers import find_tier
 
@@ -238,7 +238,7 @@ class Voice:
         source, owner = self.analysis.source, self.turns.owner
         table = {"file": source.file, "tier": self.turns.tier, "speaker": self.identity.name, **own}
         labels = [
-            (name, find_tier(self.analysis.grid, name, owner).labels_at(times))
+            (name, _labels(find_tier(self.analysis.grid, name, owner), own, times))
             for name in self.analysis.reading.with_tier
         ]
         for name, values in [*self.columns.items(), *labels]:
@@ -251,3 +251,15 @@ class Voice:
         """Return `table` as CSV text, ready for `Run.append`."""
         table = self.table(own, times)
         return Rows(tuple(table), format_columns(table, len(times)))
+
+
+def _labels(tier: Tier, own: Mapping[str, Any], times: Sequence[float]) -> list[str]:
+    """No point lies exactly at a midpoint, so a point tier gives all its labels inside the row."""
+    if not tier.points:
+        return tier.labels_at(times)
+    points = tier.labelled
+    first, stop = (
+        np.searchsorted([point.start for point in points], own.get(edge, times), side="right")
+        for edge in ("start", "end")
+    )
+    return [" ".join(point.text for point in points[a:b]) for a, b in zip(first, stop, strict=True)]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -77,7 +78,7 @@ def _header_and_rows(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]
         readings = []
         for separator in ",;\t|":
             reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-            rows = [(reader.line_num, [_tidy(cell) for cell in row]) for row in reader]
+            rows = [(reader.line_num, [_tidy(cell, separator) for cell in row]) for row in reader]
             for place, (_, cells) in enumerate(rows[:50]):
                 if any(cell.casefold() in _FILE_HEADINGS for cell in cells):
                     readings.append((cells, [row for row in rows[place + 1 :] if any(row[1])]))
@@ -90,5 +91,7 @@ def _header_and_rows(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]
     return max(readings, key=lambda reading: sum(map(bool, reading[0])))
 
 
-def _tidy(cell: str) -> str:
-    return unicodedata.normalize("NFC", cell).strip()
+def _tidy(cell: str, separator: str) -> str:
+    text = unicodedata.normalize("NFC", cell).replace("\N{NO-BREAK SPACE}", " ").strip()
+    # Spreadsheets use semicolons where the comma is the decimal mark.
+    return text.replace(",", ".") if separator == ";" and re.fullmatch(r"-?\d+,\d+", text) else text

@@ -133,3 +133,12 @@ def test_fields_metadata_and_tiers_reach_the_table(interview):
     names = ("word", "speaker", "item", "word_2", "A - words")
     assert [rows[0][name] for name in names] == ["one", "ann", "a", "x", "one"]
     assert [rows[-1][name] for name in names] == ["four", "bo", "a", "y", ""]
+
+
+def test_a_point_tier_gives_the_labels_inside_each_word(tmp_path):
+    write_sound(tmp_path / "a.wav", voice(120))
+    write_grid(tmp_path / "a.TextGrid", 1, {"words": FIRST, "tones": [(0.2, "H*"), (0.5, "L-")]})
+    assert [row["tones"] for row in pp.annotate(tmp_path, with_tier="tones").table()] == [
+        "H* L-",
+        "",
+    ]

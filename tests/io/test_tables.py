@@ -77,16 +77,16 @@ def test_parts_with_other_columns_make_one_table():
 @pytest.mark.parametrize(
     "text",
     [
-        "file,speaker,age\nanna/1.wav,Zoë,31\n",
-        "\ufeffFile;Speaker;age\r\n\r\nANNA\\1.WAV;Zoë;31\r\n;;\r\n",
-        "My corpus; 2024\n\nfile\tspeaker\tage\nanna/1\t Zoe\u0308 \t31\n",
-        'sep=,\n,Filename,speaker,age,\n,"1.TextGrid",Zoë,31,\n',
+        "file,speaker,age\nanna/1.wav,Zoë,31.5\n",
+        "\ufeffFile;Speaker;age\r\n\r\nANNA\\1.WAV;Zoë;31,5\r\n;;\r\n",
+        "My corpus; 2024\n\nfile\tspeaker\tage\nanna/1\t Zoe\u0308 \t31.5\n",
+        'sep=,\n,Filename,speaker,age,\n,"1.TextGrid",Zoë,31.5,\n',
     ],
 )
 def test_metadata_as_spreadsheets_save_it(tmp_path, text):
     (tmp_path / "m.csv").write_bytes(text.encode())
     _, rows = read_metadata(tmp_path / "m.csv").of("/corpus/anna/1.wav")
-    assert rows == {"": {"speaker": "Zoë", "age": "31"}}
+    assert rows == {"": {"speaker": "Zoë", "age": "31.5"}}
 
 
 @pytest.mark.parametrize(
