@@ -1,14 +1,16 @@
-"""Print the figures of docs/prominence-findings.md and docs/studies.md.
+"""Print the tables of docs/prominence-findings.md and docs/studies.md.
 
-    python benchmarks/prominence_paper.py DATA [PART...] [--out DIR]
+    python benchmarks/prominence_paper.py DATA [PART...] [--out DIR] [--update-docs]
 
 DATA holds prominence/CORPUS/SPEAKER/, with a tier `prominence` in each TextGrid.
 """
 
 import argparse
 import itertools
+import re
 import tempfile
 import time
+import timeit
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -19,30 +21,52 @@ from scipy import stats
 
 import praatprosody
 from praatprosody import prominence
-from praatprosody.io.tables import as_columns
+from praatprosody.io.tables import format_table
+from praatprosody.io.textgrid import read_textgrid
 from praatprosody.prominence.fitting import Base, fit
-from praatprosody.prominence.measures import Scores
+from praatprosody.prominence.measures import Estimate, Scores
 from praatprosody.prominence.reading import LabelledRun
 from praatprosody.prominence.splits import held_out, units_of
 from praatprosody.prominence.words import PAPER_FEATURES, codes_of
+from praatprosody.speech.word_tiers import find_word_tiers
 
 SP2 = [f"sp2-{language}" for language in ("de", "en", "fr", "hu", "mk", "sr")]
-ACCENTS = ["todi-nl", "factives-en", "lwazi-af"]
+OTHERS = ["todi-nl", "factives-en", "lwazi-af"]
 FAMILIES = {"sp2-de": "Germanic", "sp2-en": "Germanic", "sp2-mk": "Slavic", "sp2-sr": "Slavic"}
-SP2_FIELDS = r"(?P<speaker>[^/]+)/\w+_(?P<item>[A-Z]\d\d)(?P<condition>E?)"
-SENTENCES_APART = {"fields": SP2_FIELDS, "split_by": "item"}
+SP2_FIELDS = r"\w+/(?P<language>\w\w)_(?P<speaker>\w+)_(?P<item>[A-Z]\d\d)(?P<condition>E?)"
+COMMANDS = {"cross": "cross.csv", "ablate": "ablation.csv", "divergence": "divergence.csv"}
 RUN = {"jobs": 1, "quiet": True}
+SHOWN = {"accuracy": "Accuracy", "f1": "F1", "auc": "AUC"}
+PAGES = [
+    Path(__file__).parents[1] / "docs" / f"{name}.md" for name in ("prominence-findings", "studies")
+]
 DRAWS = 10
 SETTINGS_CHOSEN_ON = 200  # the first files of lwazi-af
 
 
-def show(title, result):
-    print(f"\n## {title}")
-    for part in result.summary:
-        print(part if isinstance(part, str) else as_columns(part))
-    for failure in result.failures:
-        print("FAILED", failure)
-    return result
+def markdown(rows):
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    cells = [[row.get(name, "") for name in names] for row in rows]
+    texts = [[f"{c:.3f}" if isinstance(c, float) else str(c) for c in row] for row in cells]
+    lines = [f"| {' | '.join(line)} |\n" for line in (names, *texts)]
+    return "".join([lines[0], f"|{'---|' * len(names)}\n", *lines[1:]])
+
+
+def update_docs(table):
+    """Replace the table that has the same header."""
+    old = re.compile(rf"^{re.escape(table.splitlines()[0])}\n(?:\|.*\n)*", re.MULTILINE)
+    (page,) = (page for page in PAGES if old.search(page.read_text("utf-8")))
+    page.write_text(old.sub(lambda _: table, page.read_text("utf-8")), "utf-8")
+
+
+def table_of(result, name):
+    if result.failures:
+        raise SystemExit(result.failures[0])
+    return result.table(name)
+
+
+def estimate(row, measure):
+    return Estimate(*(float(row[measure + end] or "nan") for end in ("", "_low", "_high")))
 
 
 def between(rows, training, measure):
@@ -53,52 +77,86 @@ def between(rows, training, measure):
     }
 
 
+def write_sentences(inputs, path):
+    """These corpora's file names do not say which sentence is read, but their words do."""
+    rows = []
+    for grid in (grid for folder in inputs for grid in folder.rglob("*.TextGrid")):
+        words = find_word_tiers(read_textgrid(grid))[0].words
+        rows.append({"file": grid.stem, "item": " ".join(word.text.lower() for word in words)})
+    path.write_bytes(format_table(rows))
+    return path
+
+
 def paper(data, out):
     """Tables 1 to 6, and whether one table predicts another."""
-    for name, corpora, options in (("sp2", SP2, SENTENCES_APART), ("accents", ACCENTS, {})):
-        inputs = [data / corpus for corpus in corpora]
-        results = {
-            command: show(
-                f"{command}: {name}",
-                getattr(prominence, command)(inputs, out / name, **options, **RUN),
-            )
-            for command in ("cross", "ablate", "divergence")
-        }
-        rows = results["cross"].table("cross.csv")
-        for measure in ("auc", "error_reduction"):
-            print(f"\n## {name}: {measure}")
-            transfer(rows, corpora, measure)
-        if name == "sp2":
-            predictors(results, between(rows, "equal", "auc"))
-
-
-def transfer(rows, corpora, measure):
-    full, equal, others = (between(rows, kind, measure) for kind in ("full", "equal", "all others"))
-    own = {r["test"]: r for r in rows if r["training"] == "full" and r["train"] == r["test"]}
-    table = []
-    for corpus in corpora:
-        singles = [value for (_, test), value in full.items() if test == corpus]
-        table.append(
-            {
-                "tested": corpus,
-                "own": float(own[corpus][measure]),
-                "mean other": np.mean(singles),
-                "best other": max(singles),
-                "all others": others["all others", corpus],
-                "as source": np.mean([v for (train, _), v in equal.items() if train == corpus]),
-                "duration auc": float(own[corpus]["duration_auc"]),
-            }
+    sentences = write_sentences([data / corpus for corpus in OTHERS], out / "sentences.csv")
+    tables = defaultdict(list)
+    for corpora, options in ((SP2, {"fields": SP2_FIELDS}), (OTHERS, {"metadata": sentences})):
+        inputs, folder = (
+            [data / corpus for corpus in corpora],
+            out / ("sp2" if corpora is SP2 else "others"),
         )
-    print(as_columns(table))
-    print(f"Mean between corpora: {np.mean(list(full.values())):.3f} on whole corpora,")
-    print(f"{np.mean(list(equal.values())):.3f} on equal minutes.")
+        for command, name in COMMANDS.items():
+            result = getattr(prominence, command)(inputs, folder, split_by="item", **options, **RUN)
+            tables[command] += table_of(result, name)
+    yield ("Transfer", [transfer(tables["cross"], corpus) for corpus in SP2 + OTHERS])
+    yield ("Thresholds", [thresholds(tables["cross"], corpus) for corpus in SP2 + OTHERS])
+    by_corpus = defaultdict(dict)
+    for row in tables["ablate"]:
+        by_corpus[row["corpus"]] |= {"Corpus": row["corpus"], row["features"]: float(row["auc"])}
+    yield ("Feature sets", list(by_corpus.values()))
+    divergences = []
+    for corpora in (SP2, OTHERS):
+        rows = [row for row in tables["divergence"] if row["corpus"] in corpora]
+        for extreme in (min, max):
+            row = extreme(rows, key=lambda row: float(row["divergence"]))
+            pair = f"{row['corpus']}, {row['other']}"
+            divergences.append(
+                {"Pair": pair, "KL": estimate(row, "divergence"), "By chance": float(row["chance"])}
+            )
+    yield ("Least and greatest divergence", divergences)
+    yield ("What predicts transfer", list(predictors(tables)))
 
 
-def predictors(results, auc):
+def own_and_others(rows, corpus):
+    tested = [row for row in rows if row["test"] == corpus and row["training"] != "equal"]
+    singles = {row["train"]: row for row in tested}
+    return singles.pop(corpus), singles.pop("all others"), list(singles.values())
+
+
+def transfer(rows, corpus):
+    own, others, singles = own_and_others(rows, corpus)
+    equal = between(rows, "equal", "auc")
+    return {
+        "Tested on": corpus,
+        "Duration alone": float(own["duration_auc"]),
+        "Own corpus": estimate(own, "auc"),
+        "One other, mean": np.mean([float(row["auc"]) for row in singles]),
+        "The same, equal minutes": np.mean([v for (_, test), v in equal.items() if test == corpus]),
+        "One other, best": "{auc:.5} ({train})".format(
+            **max(singles, key=lambda row: float(row["auc"]))
+        ),
+        "All others": estimate(others, "auc"),
+    }
+
+
+def thresholds(rows, corpus):
+    own, others, singles = own_and_others(rows, corpus)
+    return {
+        "Tested on": corpus,
+        "Majority": float(own["majority"]),
+        "Own corpus": estimate(own, "accuracy"),
+        "One other, mean": np.mean([float(row["accuracy"]) for row in singles]),
+        "All others": estimate(others, "accuracy"),
+    }
+
+
+def predictors(tables):
     """Correlate transfer with each likeness. The pairs share corpora, so permute the corpora."""
-    kl = results["divergence"].table("divergence.csv")
+    auc = between([row for row in tables["cross"] if row["test"] in SP2], "equal", "auc")
+    kl = tables["divergence"]
     profiles = defaultdict(list)
-    for row in results["ablate"].table("ablation.csv"):
+    for row in tables["ablate"]:
         if row["features"] != "all":
             profiles[row["corpus"]].append(float(row["error_reduction"]))
     likeness = {
@@ -118,15 +176,33 @@ def predictors(results, auc):
             likes = [values[swap[train], swap[test]] for train, test in auc]
             correlations.append(stats.spearmanr(likes, gains).statistic)
         chance = np.mean(np.array(correlations) >= correlations[0] - 1e-12)
-        print(f"Transfer against {name}: rho {correlations[0]:.2f}, one-sided p {chance:.2f}")
+        yield {"Likeness": name, "Spearman's rho": f"{correlations[0]:.2f}", "p": f"{chance:.2f}"}
 
 
 def curve(data, out):
-    """Figure 2, from a base corpus and from the shipped model."""
+    """Figure 2, with SP2 as the base corpus."""
     options = {"minutes": "1,2,5,10,15", **RUN}
     target, base = data / "lwazi-af", [data / corpus for corpus in SP2]
-    show("curve from SP2", prominence.curve(target, out / "curve-sp2.csv", base=base, **options))
-    show("curve from the shipped model", prominence.curve(target, out / "curve.csv", **options))
+    by_minutes = defaultdict(dict)
+    for row in table_of(
+        prominence.curve(target, out / "curve.csv", base=base, **options), "curve.csv"
+    ):
+        test = f", p {float(row['p']):.3f}" if row["p"] else ""
+        cells = by_minutes[f"{float(row['minutes']):.0f}"]
+        cells[row["method"]] = f"{estimate(row, 'accuracy')}{test}"
+    base_row = by_minutes.pop("0")
+    rows = [{"Minutes": minutes, **cells} for minutes, cells in by_minutes.items()]
+    yield (
+        "Curve",
+        [
+            {
+                "Minutes": 0,
+                "alone": "",
+                **dict.fromkeys(("prior", "pool", "daume"), base_row["base"]),
+            },
+            *rows,
+        ],
+    )
 
 
 def read_lwazi(data):
@@ -164,41 +240,42 @@ def adapt(data, out):
     units = units_of(tested)
     scores = {n: Scores(tested.prominent, own[:, unseen], units) for n, own in logits.items()}
     right = {n: ((own.logits >= 0) == tested.prominent).mean(axis=1) for n, own in scores.items()}
-    rows = []
-    for name, own in scores.items():
-        rows.append({"model": name} | {m: own.estimates[m] for m in ("accuracy", "f1", "auc")})
-        if name != "adapted":
-            rows[-1] |= {f"gain in {m}": g for m, g in scores["adapted"].gain_over(own).items()}
-            rows[-1]["draws won"] = f"{(right['adapted'] > right[name]).sum()} of {DRAWS}"
-    print(f"\n## adapt: five minutes ({len(drawn)} words); tested on {len(tested)} words, {units}")
-    print(as_columns(rows), "Majority:", scores["adapted"].estimates["majority"])
+    title = f"Five minutes ({len(drawn)} words); tested on {len(tested)} words, by {units}"
+    rows = [
+        {"Model": name} | {t: own.estimates[m] for m, t in SHOWN.items()}
+        for name, own in scores.items()
+    ]
+    yield (
+        title,
+        [*rows, {"Model": "majority", "Accuracy": scores["adapted"].estimates["majority"]}],
+    )
+    gains = [
+        {"Adapted, less": name}
+        | {SHOWN[measure]: gain for measure, gain in scores["adapted"].gain_over(own).items()}
+        | {"Draws more accurate": f"{(right['adapted'] > right[name]).sum()} of {DRAWS}"}
+        for name, own in scores.items()
+        if name != "adapted"
+    ]
+    yield ("Gains", gains)
 
 
 def focus(data, out):
     """The focus study: each target word said emphatically, against the same word said neutrally."""
     options = {"fields": SP2_FIELDS, "with_tier": "target", **RUN}
     words = praatprosody.annotate(data / "sp2-de", out / "focus", **options).table("words.csv")
-    targets = defaultdict(dict)
-    for word in words:
-        if word["target"]:
-            targets[word["item"], word["word"]][word["condition"]] = word
-    pairs = [(pair[""], pair["E"]) for pair in targets.values() if len(pair) == 2]
+    targets = [word for word in words if word["target"]]
     rows = []
-    for column in ("duration", "f0_max", "f0_range", "intensity_max", "score", "predicted"):
-        values = [[float(w[column]) for w in p] for p in pairs if all(w[column] for w in p)]
-        neutral, emphatic = np.array(values).T
+    for column in ("duration", "f0_max", "f0_range", "intensity_max", "score"):
+        items = defaultdict(lambda: defaultdict(list))
+        for word in (word for word in targets if word[column]):
+            items[word["item"]][word["condition"]].append(float(word[column]))
+        pairs = [(np.mean(own[""]), np.mean(own["E"])) for own in items.values() if len(own) == 2]
+        neutral, emphatic = np.array(pairs).T
         changes = emphatic - neutral
-        low, high = stats.ttest_1samp(changes, 0).confidence_interval()
-        rows.append(
-            {
-                "column": column,
-                "pairs": len(values),
-                "neutral": neutral.mean(),
-                "emphatic": emphatic.mean(),
-            }
-            | {"change": f"{changes.mean():.3f} [{low:.3f}, {high:.3f}]"}
-        )
-    print("\n## focus: sp2-de", as_columns(rows))
+        change = Estimate(changes.mean(), *stats.ttest_1samp(changes, 0).confidence_interval())
+        row = {"Column": f"`{column}`", "Sentences": len(changes), "Neutral": neutral.mean()}
+        rows.append(row | {"In focus": emphatic.mean(), "Change": change})
+    yield ("Focus", rows)
 
 
 def speed(data, out):
@@ -215,13 +292,17 @@ def speed(data, out):
         about={},
         keys=dict.fromkeys(("speaker", "person", "recording", "stretch"), recordings),
     )
-    print(f"\n## speed: {len(words)} words, {len(words.features)} features, CPU seconds")
-    began = time.process_time()
-    fit(words)
-    print(f"one fit: {time.process_time() - began:.1f}")
-    began, units = time.process_time(), units_of(words)
-    estimates = Scores(words.prominent, held_out(words, units.folds(0), fit), units).estimates
-    print(f"cross-validation with {len(estimates)} intervals: {time.process_time() - began:.1f}")
+    units = units_of(words)
+    jobs = {
+        "fit a model": lambda: fit(words),
+        "cross-validate it, with intervals": lambda: (
+            Scores(words.prominent, held_out(words, units.folds(0), fit), units).estimates
+        ),
+    }
+    times = {
+        name: timeit.timeit(job, timer=time.process_time, number=1) for name, job in jobs.items()
+    }
+    yield ("Speed", [{"Job": name, "Seconds": f"{seconds:.1f}"} for name, seconds in times.items()])
 
 
 PARTS = {part.__name__: part for part in (paper, curve, adapt, focus, speed)}
@@ -231,7 +312,13 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; default: all")
     parser.add_argument("--out", type=Path, help="keep the tables and figures in this folder")
+    parser.add_argument("--update-docs", action="store_true", help="write the tables into docs/")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
+        folder = arguments.out or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
         for part in arguments.parts or PARTS:
-            PARTS[part](arguments.data / "prominence", arguments.out or Path(scratch))
+            for title, rows in PARTS[part](arguments.data / "prominence", folder):
+                print(f"{title}\n\n{markdown(rows)}")
+                if arguments.update_docs:
+                    update_docs(markdown(rows))

@@ -112,7 +112,7 @@ class StoredModel:
         if seen := len(set(words.recordings) & set(model.recordings)):
             run.say(
                 f"The model {self.name} was trained on {seen} of these {len(words.recordings)} "
-                "recordings, so its figures are too good for new speech."
+                "recordings, so its figures may be too good for new speech."
             )
         if run.options.get("tracker") and words.tracker != model.tracker:
             run.say(f"The model was made with the tracker {model.tracker}, not {words.tracker}.")

@@ -91,7 +91,9 @@ def evaluate(
             rows[0] |= gain_columns(scores, duration, "duration")
             rows.append({"model": DURATION, **size, **duration.estimates})
         run.say(*describe_units({"": units}, split=not (stored or fixed)))
-        run.say([{"": name, **{r["model"]: str(r[name]) for r in rows}} for name in MEASURES])
+        run.say(
+            [{"measure": name, **{r["model"]: str(r[name]) for r in rows}} for name in MEASURES]
+        )
         if folds:
             run.say(f"Accuracy over duration alone: {rows[0]['accuracy_over_duration']}.")
         _write_details(run, tested, logits)

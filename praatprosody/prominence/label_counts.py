@@ -73,8 +73,8 @@ class LabelCounts:
         if self.unchecked:
             raise ProsodyError(
                 "No stretch is checked, so the stars may be the model's own guesses. Label what "
-                'you have gone through on the tier "checked", which follows the stars, or name '
-                "a tier of your own with --labels."
+                'you have gone through on the tier "checked", after the stars. If they are '
+                "all your own, give their tier another name, and that name to --labels."
             )
         wanted = " or ".join(f'"{name}"' for name in self.scheme.tiers or ["prominence"])
         raise ProsodyError(

@@ -1,6 +1,7 @@
 """Which words are prominent, read from a tier in any of the usual conventions."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -65,6 +66,9 @@ class Scheme:
         if grid is None:
             return Labels([UNLABELLED] * len(words))
         tier = self._find(grid, owner)
+        # Naming "A - tones" says nothing about B, even where B speaks at the same time.
+        if tier and owner and _belongs_to_another(tier, owner, grid):
+            tier = None
         if not self.tiers:
             for marks in reversed(_own_marks(grid)):
                 if marks.owner == owner and any(marks.are_checked(words)):
@@ -73,7 +77,10 @@ class Scheme:
             return Labels([UNLABELLED] * len(words))
         if ours := [marks for marks in _own_marks(grid) if marks.stars is tier]:
             return _read_marks(ours[0], words)
-        return self._read_tier(tier, words)
+        labels = self._read_tier(tier, words)
+        if owner and owner not in tier.name:  # on a shared tier, these are the other speaker's
+            labels.astray = 0
+        return labels
 
     def kind(self, label: str, *, c_prom: bool = False) -> int:
         if self.undecided and re.fullmatch(self.undecided, label):
@@ -102,13 +109,13 @@ class Scheme:
         return None
 
     def _read_tier(self, tier: Tier, words: Sequence[Word]) -> Labels:
-        items = tier.labelled
+        items, times = tier.labelled, middles(words)
         texts = {item.text for item in items}
         # In C-PROM a star is a breath.
         c_prom = "delivery" in tier.name.casefold() or bool(texts & {"P", "p"})
         kinds = {text: self.kind(text, c_prom=c_prom) for text in texts}
         labels = Labels([UNLABELLED] * len(words), f'the tier "{tier.name}"')
-        for index, text in enumerate([] if tier.points else tier.labels_at(middles(words))):
+        for index, text in enumerate([] if tier.points else tier.labels_at(times)):
             if text:
                 # A syllable may take in a small word, as in "l'eau", and belongs to one word only.
                 shared = kinds[text] == PROMINENT and _ON_SYLLABLES.fullmatch(text)
@@ -117,21 +124,23 @@ class Scheme:
             if place is not None:
                 labels.kinds[place] = max(labels.kinds[place], kinds[item.text])
                 labels.seen[kinds[item.text], item.text] += 1
-            elif kinds[item.text] == PROMINENT and not _touches(item, words):
-                labels.astray += 1
+            elif kinds[item.text] == PROMINENT:
+                labels.astray += bisect(times, item.start) == bisect(times, item.end)
         # Where plain words have a 0, a word with nothing has not been judged.
         if "0" not in texts and any(labels.kinds):
             labels.kinds = _fill_gaps(labels.kinds)
         return labels
 
 
+def _belongs_to_another(tier: Tier, owner: str, grid: Grid) -> bool:
+    prefix = tier.name.rpartition(" - ")[0]
+    theirs = [name for name in grid.names if name.startswith(f"{prefix} - ")]
+    return len(theirs) > 1 and prefix.casefold() != owner.casefold()
+
+
 def _doubtful(label: str) -> bool:
     # ToBI's X*? is surely an accent, of a doubtful type.
     return label == "?" or (STAR in label and "?" in label and not label.startswith("X*?"))
-
-
-def _touches(item: Word, words: Sequence[Word]) -> bool:
-    return any(item.start < word.end and word.start < item.end for word in words)
 
 
 def _fill_gaps(kinds: list[int]) -> list[int]:
@@ -151,8 +160,11 @@ def _own_marks(grid: Grid) -> list[Marks]:
         if whole := [marks for marks in known if marks.stars is tier]:
             found += whole
             continue
-        named, beside = _owner(tier, STARS), _owner(later[0], SCORES) if later else None
-        owner = beside if named is None else named
+        clues = [
+            (tier, STARS),
+            *((other, role) for other in later[:1] for role in (SCORES, CHECKED)),
+        ]
+        owner = next((own for clue in clues if (own := _owner(*clue)) is not None), None)
         if owner is None or tier.points:
             continue
         checked = next((other for other in later if _owner(other, CHECKED) == owner), None)

@@ -71,8 +71,8 @@ def units_of(words: Words, split_by: Sequence[str] = (), *, least_speakers: int 
     count = speakers.max() + 1
     if not words.speakers_known:
         notes.append(
-            "No column `speaker` says who speaks (--fields), so a person in several files may be "
-            "on both sides of a split, and the figures may be too good for new speakers."
+            "No column `speaker` says who speaks (--fields), so each file counts as another "
+            "person. If some are the same, the figures may not hold for new speakers."
         )
     elif count >= least_speakers or (count > 1 and "speaker" in split_by):
         factors["speaker"] = speakers
@@ -95,9 +95,17 @@ def units_of(words: Words, split_by: Sequence[str] = (), *, least_speakers: int 
             notes = [_these_speakers(words)]
     if not factors:
         factors = {"file": files} if files.max() + 1 >= FEW else {"stretch": stretches}
+    for name in list(factors):
+        if any(_lies_within(factors[name], codes) for n, codes in factors.items() if n != name):
+            del factors[name]
     if any(0 < codes.max() < FEW - 1 for codes in factors.values()):
         notes.append("So few units say little about others, and the intervals are wide.")
     return Units(factors, stretches, notes)
+
+
+def _lies_within(finer: Codes, coarser: Codes) -> bool:
+    """Say whether keeping the coarser units apart does so for the finer, as sentences for files."""
+    return bool(len(np.unique(finer * (coarser.max() + 1) + coarser)) == finer.max() + 1)
 
 
 def _these_speakers(words: Words) -> str:
