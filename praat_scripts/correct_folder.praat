@@ -20,7 +20,7 @@ while row < files and clicked <> 1
     repeat
         beginPause: "Correct prominence"
             comment: "File " + string$ (row) + " of " + string$ (files) + ". Fix the stars in the editor. Every button saves."
-            comment: "Mark the Selection or the Whole file as checked, so that a model can learn from it."
+            comment: "Mark the Selection or the Whole file as checked, to adapt a model."
         clicked = endPause: "Stop", "Next", "Selection", "Whole file", 4, 1
         job$ = ""
         @set: "path", object$ [queue, row, "textgrid"]

@@ -46,3 +46,8 @@ from .speech.units import TIME_STEP as TIME_STEP
 from .speech.units import Floats as Floats
 from .speech.units import hertz as hertz
 from .speech.units import semitones as semitones
+from .registry import backend as backend
+from .registry import coder as coder
+from .registry import feature_sets as feature_sets
+from .registry import plugins as plugins
+from .registry import tracker as tracker
