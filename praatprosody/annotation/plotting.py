@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -56,6 +57,8 @@ def plot(
     With `coder=None` there is no melody. Of a long sound one page is drawn, or all up to `end`.
     """
     check_format(format)
+    if other := re.search(r"\.(jpe?g|eps|tiff?|gif|emf)$", str(out).lower()):
+        check_format(other[1])  # not a folder of that name
     named = next((form for form in FORMATS if str(out).lower().endswith(f".{form}")), None)
     if named and format and named != format:
         raise ProsodyError(f"--out ends in .{named}, but --format is {format}. Leave --format out.")
