@@ -26,6 +26,7 @@ from praatprosody.errors import ProsodyError
 from praatprosody.figures.formats import FORMATS, FigureFormat, check_format
 from praatprosody.figures.utterance import MarkedWord, Picture, VoicePicture
 from praatprosody.melody.cleaning import clean_contour
+from praatprosody.melody.units import units_of_frames
 from praatprosody.prominence.model import DEFAULT_MODEL, ProminenceModel
 from praatprosody.speech.coding import Coding
 from praatprosody.speech.marks import Marks, find_marks, middles
@@ -201,12 +202,12 @@ def _stylisation(voice: Voice, coder: str, coding: Coding) -> PitchTrack | None:
     if not hasattr(plugin, "number"):
         return line
     # A code of movements has no heights, and its rounding adds up until the line has left the
-    # voice. So each symbol keeps its shape, and is moved to the height at which it was spoken.
+    # voice. So each run of touching symbols is moved to the height at which it was spoken.
     spans = voice.spans([Interval(s.start, s.end + TIME_STEP / 2, "") for s in coding.symbols])
-    drawn = semitones(line.f0)
-    lifts = spans.mean(semitones(clean_contour(track).f0) - drawn)[spans.owners]
-    counts, sums = (np.bincount(spans.frames, weights, len(drawn)) for weights in (None, lifts))
-    return PitchTrack(track.start, hertz(drawn + sums / np.where(counts, counts, np.nan)))
+    runs = units_of_frames(np.unique(spans.frames), TIME_STEP)
+    drawn, lifts = semitones(line.f0), np.full(len(line.f0), np.nan)
+    lifts[runs.frames] = runs.mean(semitones(clean_contour(track).f0) - drawn)[runs.owners]
+    return PitchTrack(track.start, hertz(drawn + lifts))
 
 
 def _pages(view: _View, form: FigureFormat, analysis: Analysis) -> list[bytes]:

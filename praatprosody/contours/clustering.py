@@ -35,7 +35,7 @@ from praatprosody.speech.units import Floats
 
 MOST_CLUSTERS = 24
 
-_WEAK = 0.25  # Kaufman and Rousseeuw's silhouette for "no substantial structure"
+_WEAK = 0.25  # the usual rule of thumb for a silhouette that shows no structure
 
 
 def cluster(
@@ -137,9 +137,7 @@ def _write_silhouettes(run: Run, silhouettes: dict[int, float], count: int) -> N
     score = silhouettes.get(count, np.nan)
     run.say(f"Clusters: {count}{how}." + ("" if np.isnan(score) else f" Silhouette: {score:.2f}."))
     if score <= _WEAK:
-        run.say(
-            "That is low: these clusters divide a continuum, and are no evidence of categories."
-        )
+        run.say("That is low: the clusters overlap, and are no evidence of categories.")
 
 
 def _write_clusters(

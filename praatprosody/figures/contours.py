@@ -23,6 +23,7 @@ MOST_PANELS = 24
 
 _MOST_OVERLAID = 5
 _MEMBERS_DRAWN = 60
+_MARGIN = 3  # semitones
 
 
 def draw_means(rows: Points, by: Sequence[str], form: str) -> tuple[bytes, int]:
@@ -96,7 +97,8 @@ def _draw_mean(panel: Axes, points: Points, colour: str) -> None:
     times, mean, low, high = _columns(points, "position", "mean", "low", "high")
     panel.plot(times, mean, color=colour, linewidth=2, solid_capstyle="round", zorder=3)
     # The interval of two or three values can be an octave wide, and must not set the scale.
-    panel.update_datalim([(0, np.nanmin([*mean, 0]) - 1.5), (1, np.nanmax([*mean, 0]) + 1.5)])
+    edges = np.concatenate([np.fmax(low, mean - _MARGIN), np.fmin(high, mean + _MARGIN)])
+    panel.update_datalim(np.column_stack([np.tile(times, 2), edges]))
     limits = panel.dataLim.frozen()
     panel.fill_between(times, low, high, color=colour, alpha=0.18, linewidth=0)
     panel.dataLim.set(limits)
