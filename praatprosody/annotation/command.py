@@ -88,6 +88,10 @@ def _annotate(
     has_words = voices[0].turns.speech is not None
     if not has_words:
         analysis.notes.append("There is no word tier, so the units marked are syllables.")
+        if for_syllables == for_words:
+            analysis.notes.append(
+                "Unless you trained this model on syllables, do not trust it on them."
+            )
     found = find_marks(analysis.grid)
     annotations = [
         VoiceAnnotation(
