@@ -11,6 +11,9 @@ from praatprosody import Embedding, Floats, option
 from praatprosody_embeddings.expectation import cooccurrences, find_pieces
 from praatprosody_embeddings.settings import Settings
 
+SMOOTHING = 0.03  # added to each count, so that one meeting of two rare contours says little
+STRESS = 0.5  # each axis is weighted by this power of its singular value: the first are surest
+
 _ROWS = 4096  # made dense at a time
 
 
@@ -41,11 +44,10 @@ class Counts(Settings):
 
 
 def _to_ppmi(table: Any, totals: Floats) -> None:
-    table.eliminate_zeros()
     columns = table.sum(axis=0, dtype=np.float64)
     shares = (columns / (columns.sum() or 1)).astype(np.float32)
     by_chance = np.repeat(totals, np.diff(table.indptr)) * shares[table.indices]
-    table.data = np.log(np.maximum(table.data / by_chance, 1))
+    table.data = np.log(np.maximum((table.data + SMOOTHING) / (by_chance + SMOOTHING), 1))
     table.eliminate_zeros()
 
 
@@ -56,6 +58,7 @@ def _axes(table: Any, weights: Floats, dimensions: int) -> Floats:
         rows = slice(first, first + _ROWS)
         block = table[rows].toarray() * np.sqrt(weights[rows, None])
         products += block.T @ block
-    axes = np.linalg.eigh(products)[1][:, ::-1][:, :dimensions]
+    squares, axes = (part[..., ::-1][..., :dimensions] for part in np.linalg.eigh(products))
+    axes *= (squares.clip(0) / (squares[0] or 1)) ** (STRESS / 2)
     axes *= np.where(axes.sum(axis=0) < 0, -1, 1)  # the solver may return either sign
     return np.pad(axes, ((0, 0), (0, dimensions - axes.shape[1]))).astype(np.float32)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from praatprosody import Floats
 
-Indices = NDArray[np.intp]
+Indices = NDArray[np.int32]
 
 _BLOCK = 200_000  # symbols at a time, which bounds the memory of the products
 
@@ -30,7 +30,7 @@ class Pieces:
 
     ngrams: tuple[tuple[str, ...], ...]
     counts: Floats
-    rows: NDArray[np.int32]
+    rows: Indices
     chance_of_length: Floats
     chance_of_start: Floats
     remaining: Indices
@@ -41,25 +41,23 @@ def find_pieces(
 ) -> Pieces:
     """Keep the n-grams that a segmentation is expected to cut out at least `least` times."""
     names, symbols, sizes = _numbered(corpus)
-    remaining = np.repeat(np.cumsum(sizes), sizes) - np.arange(len(symbols))
+    remaining = (np.repeat(np.cumsum(sizes), sizes) - np.arange(len(symbols))).astype(np.int32)
     chance_of_length = (np.arange(longest + 1) >= shortest) / (longest - shortest + 1)
     cuts = _chance_of_cuts(chance_of_length, sizes.max(initial=0))
     chance_of_start = cuts[np.repeat(sizes, sizes) - remaining]
     rows = np.full((longest, len(symbols)), -1, np.int32)
-    kinds = np.zeros(len(symbols), np.intp)
+    kinds = np.zeros(len(symbols), np.int32)
     ngrams: list[tuple[str, ...]] = []
     counts: list[float] = []
     for length in range(1, longest + 1):
-        starts = np.flatnonzero(remaining >= length)
-        keys = kinds[starts] * len(names) + symbols[starts + length - 1]
-        _, examples, kinds[starts] = np.unique(keys, return_index=True, return_inverse=True)
+        kinds = _longer_kinds(kinds, np.roll(symbols, 1 - length), remaining >= length)
         chances = chance_of_start * _chance_of_piece(length, remaining, chance_of_length)
-        expected = np.bincount(kinds[starts], chances[starts]).round(9)
+        expected = np.bincount(kinds, chances).round(9)
         kept = expected >= least
-        numbers = np.where(kept, len(ngrams) + np.cumsum(kept) - 1, -1)
-        rows[length - 1, starts] = numbers[kinds[starts]]
-        spelt = names[symbols[starts[examples[kept], None] + np.arange(length)]]
-        ngrams += map(tuple, spelt.tolist())
+        rows[length - 1] = np.where(kept, len(ngrams) + np.cumsum(kept) - 1, -1)[kinds]
+        examples = np.zeros(len(kept), np.intp)
+        examples[kinds] = np.arange(len(kinds))
+        ngrams += map(tuple, names[symbols[examples[kept, None] + np.arange(length)]].tolist())
         counts += expected[kept].tolist()
     order = np.argsort(np.negative(counts), kind="stable")
     renumbered = np.append(np.argsort(order), -1).astype(np.int32)
@@ -105,8 +103,14 @@ def _numbered(corpus: Iterable[Sequence[str]]) -> tuple[NDArray[np.object_], Ind
     """Return the tokens in alphabetical order, each symbol's token, and each unit's length."""
     names = sorted({token for unit in corpus for token in unit})
     numbers = {name: number for number, name in enumerate(names)}
-    symbols = np.fromiter((numbers[token] for unit in corpus for token in unit), np.intp)
-    return np.array(names, object), symbols, np.fromiter(map(len, corpus), np.intp)
+    symbols = np.fromiter((numbers[token] for unit in corpus for token in unit), np.int32)
+    return np.array(names, object), symbols, np.fromiter(map(len, corpus), np.int32)
+
+
+def _longer_kinds(kinds: Indices, further: Indices, fits: NDArray[np.bool_]) -> Indices:
+    """Number the n-grams one symbol longer. Those that run past their unit share a number."""
+    keys = np.where(fits, kinds.astype(np.int64) << 32 | further, -1)
+    return np.searchsorted(np.unique(keys), keys).astype(np.int32)
 
 
 def _chance_of_cuts(chance_of_length: Floats, size: int) -> Floats:
@@ -139,7 +143,8 @@ def _ends_and_starts(pieces: Pieces, block: slice) -> tuple[Any, Any]:
     rows, remaining = pieces.rows[:, block], pieces.remaining[block]
     lengths = range(1, len(rows) + 1)
     chances = np.array([_chance_of_piece(n, remaining, pieces.chance_of_length) for n in lengths])
-    further, starts = places = np.nonzero(rows >= 0)
+    places = np.nonzero(rows >= 0)
+    further, starts = np.array(places, np.int32)  # SciPy keeps the type, at half the memory
     given_cut, shape = chances[places], (len(remaining), len(pieces.ngrams))
     outright = given_cut * pieces.chance_of_start[block][starts]
     return (

@@ -20,7 +20,8 @@ def draw_neighbours(
     drawn = [pair for pair in zip(rows, sketches, strict=True) if pair[0]["place"] <= MOST_DRAWN]
     models = list(dict.fromkeys(row["model"] for row in rows))
     columns = 1 + max(row["place"] for row, _ in drawn)
-    with canvas(0.6 + 1.65 * columns, 0.1 + 1.85 * len(models)) as figure:
+    height = 1.85 if any(sketches) else 1.0
+    with canvas(0.6 + 1.65 * columns, 0.1 + height * len(models)) as figure:
         panels = figure.subplots(len(models), columns, sharex=True, sharey=True, squeeze=False)
         for axes in panels.flat:
             axes.set_axis_off()

@@ -75,9 +75,9 @@ class MelodyModel:
         mark = next((mark for mark in marks if mark not in used), "\N{SYMBOL FOR UNIT SEPARATOR}")
         joint = "" if all(len(token) == 1 for token in self.tokens) else mark
         yield f"{len(self.ngrams)} {self.vectors.shape[1]}\n".encode()
+        line = "%s" + " %.9g" * self.vectors.shape[1] + "\n"
         for ngram, vector in zip(self.ngrams, self.vectors, strict=True):
-            numbers = " ".join([f"{value:.9g}" for value in vector.tolist()])
-            yield f"{joint.join(ngram)} {numbers}\n".encode()
+            yield (line % (joint.join(ngram), *vector.tolist())).encode()
 
     @cached_property
     def ranks(self) -> dict[Ngram, int]:

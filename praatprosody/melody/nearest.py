@@ -25,6 +25,7 @@ FigureFormat = Literal["png", "svg", "pdf"]
 
 MOST = 1000
 
+_RARE = 10
 _FORMATS = ("png", "svg", "pdf")
 _MOMENTS = np.linspace(0, 1, 25)
 _SHOWN = ("model", "relation", "contour", "numbers", "cosine", "rank")
@@ -176,6 +177,9 @@ def _remarks(models: Mapping[str, MelodyModel], asked: Ngram) -> list[str]:
         for name, model in models.items()
         if asked not in model.ranks
     ]
+    for name, model in models.items():
+        if asked in model.ranks and model.counts[model.ranks[asked] - 1] < _RARE:
+            remarks.append(f"The contour is rare in {name}, so its neighbours there say little.")
     for part in ("coder", "backend", "tracker"):
         if len({getattr(model, part) for model in models.values()}) > 1:
             remarks.append(f"The models differ in their {part} or its options, not only in speech.")

@@ -25,7 +25,7 @@ from praatprosody.speech.coding import Ngram
 from praatprosody.speech.units import Seconds
 
 FEWEST_SYMBOLS, FEWEST_CONTOURS = 30, 5
-ENOUGH_SYMBOLS = 20_000
+ENOUGH_SYMBOLS = 100_000
 
 _COMMAND = "melody train"
 # Options that shape a code, which is too late once it has been written.
@@ -224,8 +224,8 @@ def _write(run: Outputs, model: MelodyModel, file: str, name: str | None) -> Non
     )
     if about["symbols"] < ENOUGH_SYMBOLS:
         run.say(
-            f"With fewer than {ENOUGH_SYMBOLS} symbols, a contour's neighbours are largely chance: "
-            "other speech of the same kind would give others."
+            f"With fewer than {ENOUGH_SYMBOLS} symbols, a contour's nearest neighbours are partly "
+            "chance: other speech of the same kind would change most of them."
         )
     if name:
         save_named(name, content)

@@ -49,7 +49,7 @@ def test_units_of_one_symbol_have_their_voices_other_units_as_context():
 def test_a_named_model_is_found_by_its_name(coded, trained):
     result = melody.train(coded, backend="counts", name="read speech")
     assert MelodyModel.load("read speech").to_bytes() == (trained / "model.json").read_bytes()
-    assert "largely chance" in str(result.summary)
+    assert "partly chance" in str(result.summary)
     with pytest.raises(ProsodyError, match="cannot be called"):
         melody.train(coded, name="../elsewhere")
 
