@@ -13,7 +13,13 @@ from praatprosody_trackers.hum import remove_hum
 from praatprosody_trackers.path import best_path
 from praatprosody_trackers.periods import Repeats, compare_periods
 from praatprosody_trackers.register import familiarity
-from praatprosody_trackers.voicing import frame_power, speaking_power, voiced_frames, weigh_evidence
+from praatprosody_trackers.voicing import (
+    frame_power,
+    hum_doubt,
+    speaking_power,
+    voiced_frames,
+    weigh_evidence,
+)
 
 _BELOW_SPEECH, _BELOW_HUM = 1e-4, 0.1  # a frame with less power than this is not looked at
 
@@ -58,7 +64,8 @@ class Fast:
         smooth = first_harmonics(band)
         power = frame_power(smooth)
         residue = max(_BELOW_HUM * hum_power, 100 * SILENCE)
-        audible = power > np.maximum(_BELOW_SPEECH * speaking_power(power), residue)
+        loud = speaking_power(power)
+        audible = power > np.maximum(_BELOW_SPEECH * loud, residue)
         found = find_candidates(band, audible, floor=self.floor, ceiling=self.ceiling)
 
         states = _follow_contours(found)
@@ -69,6 +76,7 @@ class Fast:
         speaking = speaking_power(power, found.strengths[0])
         evidence = np.full(len(power), -100, np.float32)
         evidence[frames] = weigh_evidence(repeats, rough, found.strengths[chosen], speaking[frames])
+        evidence[frames] -= hum_doubt(rough, (power / loud)[frames])
 
         f0 = np.full(len(power), np.nan, np.float32)
         f0[frames] = found.f0[chosen] = _refine(rough, repeats).clip(self.floor, self.ceiling)

@@ -12,6 +12,7 @@ _NEAR, _FAR = 3, 20  # steps
 _SWITCH_COST = 1.5
 _NOISE, _VOICE = 0.3, 0.45  # the mean strength of a step: the most in noise, the least in speech
 _PAUSE_DEPTH = 25  # dB
+_MAINS_AND_RUMBLE = 68  # Hz
 
 
 def frame_power(band: Floats) -> Floats:
@@ -54,6 +55,13 @@ def weigh_evidence(repeats: Repeats, f0: Floats, strengths: Floats, speaking: Fl
     disagreement = abs(12 * np.log2(repeats.f0 / f0))
     signs_for = 5 * strengths + 0.7 * periodicity + 0.17 * level
     return np.asarray(2.5 + signs_for - 0.4 * unsteadiness - disagreement)
+
+
+def hum_doubt(f0: Floats, share_of_speech: Floats) -> Floats:
+    """Evidence against faint, regular frames: a clip may be too short for its hum to be found."""
+    voice = f0 @ share_of_speech / (share_of_speech.sum() + SILENCE)
+    faintest = np.where(f0 < min(_MAINS_AND_RUMBLE, 0.75 * voice), -15, -28)
+    return np.asarray((faintest - 10 * np.log10(share_of_speech)).clip(0, 5))
 
 
 def voiced_frames(evidence: Floats) -> NDArray[np.bool_]:

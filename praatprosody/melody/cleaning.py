@@ -20,7 +20,12 @@ SHORTEST_ISLAND = 3
 SHORTEST_UNIT = 5
 LONGEST_ERROR = 25
 LARGEST_STEP = 4.5
+SMALLEST_LEAP = 6.5  # trackers err by a fifth or more
 REACH_PER_UNVOICED_FRAME = 0.5
+SURROUNDINGS = 100
+SHORTEST_CONSONANT = 3
+SHORTEST_SYLLABLE = 6
+CREAK = 8.0
 PERTURBED_FRAMES = 3
 PERTURBATION = 0.55
 # Synthetic contours sit exactly on thresholds, where rounding error must not choose the side.
@@ -96,17 +101,24 @@ def _perturbations(frames: Indices, pitch: Floats) -> Mask:
 def _leaps(frames: Indices, pitch: Floats, pause: Seconds) -> Mask:
     """Find short parts that the voice had no time to reach, such as octave errors.
 
-    Of the two sides of a leap, the one further from the unit's mean is the error.
+    Of the two sides of a leap, the one further from the surrounding speech is the error. But a
+    voice moves fast behind a voiceless consonant, and a high syllable there is an accent.
     """
     unvoiced = np.diff(frames) - 1
     pauses = is_pause(unvoiced, pause)
-    reach = LARGEST_STEP + REACH_PER_UNVOICED_FRAME * unvoiced
+    reach = SMALLEST_LEAP + REACH_PER_UNVOICED_FRAME * unvoiced
     first, lengths = _runs(pauses | (np.abs(np.diff(pitch)) > reach + TIE))
-    leaps = ~pauses[first[1:] - 1]
-    unit = np.concatenate([[0], np.cumsum(~leaps)])
-    sums = np.add.reduceat(pitch, first)
-    unit_means = np.bincount(unit, sums) / np.bincount(unit, lengths)
-    further = np.diff(np.abs(sums / lengths - unit_means[unit])) > -TIE
+    leaps, hidden = ~pauses[first[1:] - 1], unvoiced[first[1:] - 1] >= SHORTEST_CONSONANT
+    if not leaps.any():
+        return np.zeros(len(frames), dtype=bool)
+    around = first[1:, None] + np.arange(-SURROUNDINGS, SURROUNDINGS, 4)
+    inside = (around >= 0) & (around < len(pitch))
+    usual = np.nanmedian(np.where(inside, pitch[around.clip(0, len(pitch) - 1)], np.nan), axis=1)
+    means = np.add.reduceat(pitch, first) / lengths
+    before, after = means[:-1] - usual, means[1:] - usual
+    further = np.abs(after) > np.abs(before) - TIE
+    height, length = np.where(further, after, before), np.where(further, lengths[1:], lengths[:-1])
+    leaps &= ~hidden | (height < -CREAK - TIE) | (length < SHORTEST_SYLLABLE)
     wrong = np.zeros(len(first), dtype=bool)
     wrong[1:] = leaps & further
     wrong[:-1] |= leaps & ~further

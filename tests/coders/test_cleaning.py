@@ -69,3 +69,13 @@ def test_a_steady_movement_keeps_both_its_ends(speed):
 
 def test_a_high_last_syllable_after_a_voiceless_consonant_is_kept():
     assert cleaned(level(60), gap(10), level(12, 9))[-1] == pytest.approx(9)
+
+
+def test_a_high_syllable_behind_a_consonant_is_an_accent_and_a_low_one_is_creak():
+    assert np.nanmax(cleaned(level(40), gap(6), level(12, 13), gap(6), level(40))) > 12.9
+    assert np.nanmin(cleaned(level(40), gap(6), level(12, -13), gap(6), level(40))) > -0.1
+
+
+def test_creak_that_fills_most_of_a_unit_does_not_push_the_voice_out():
+    pitch = cleaned(level(80), gap(30), level(10), level(20, -12))
+    np.testing.assert_allclose(pitch[110:], np.r_[level(10), gap(20)], atol=1e-9)

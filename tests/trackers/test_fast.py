@@ -5,7 +5,7 @@ import tracemalloc
 import numpy as np
 import pytest
 import soxr
-from making import EXAMPLES
+from making import EXAMPLES, voice
 from praatprosody_trackers import Fast, Praat, band
 from trackers.voices import (
     RATE,
@@ -115,6 +115,14 @@ def test_hum_is_no_voice_even_in_a_long_pause(man, mains, harmonics, decibels):
     speech = join(man, pause(6), man)
     speech = speech.plus(noise(len(speech.samples)), -50)
     check(speech.plus(hum(mains, len(speech.samples), harmonics), decibels), wrong=0.01)
+
+
+@pytest.mark.parametrize("mains", [50, 60])
+def test_hum_is_no_voice_in_a_clip_too_short_to_find_it_in(mains):
+    samples = np.r_[np.zeros(RATE // 5), voice(140, 0.4), np.zeros(RATE // 5)]
+    buzz = hum(mains, len(samples))
+    f0 = track(samples + 0.02 * buzz / buzz.std()).f0
+    assert np.nanmin(f0) > 120 and np.isfinite(f0).sum() >= 38
 
 
 @pytest.mark.parametrize("mains", [50, 60])
