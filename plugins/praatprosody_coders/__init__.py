@@ -2,6 +2,7 @@
 
 from praatprosody import ContourCoder, hookimpl
 from praatprosody_coders.intsint import Intsint
+from praatprosody_coders.scales import Scales
 from praatprosody_coders.slam import Slam
 from praatprosody_coders.slopes import Slopes, TimedSlopes
 from praatprosody_coders.tier import TierLabels
@@ -13,6 +14,7 @@ def praatprosody_contour_coders() -> list[type[ContourCoder]]:
     return [
         Slopes,
         TimedSlopes,
+        Scales,
         Intsint,
         Slam,
         Tilt,
