@@ -68,7 +68,7 @@ def read(files: Sequence[Path], folder: str = "") -> list[Scored]:
             tones = find_tier(analysis.grid, tone_tier, "").labelled
             for tone, owner in zip(tones, fitting.owners_of(tones, words), strict=True):
                 if "*" in tone.text and owner >= 0:
-                    labels[owner] = np.nan if "*?" in tone.text else 1
+                    labels[owner] = np.nan if "?" in tone.text else 1
         elif folder:
             marks = find_tier(analysis.grid, "prominence", "").labels_at(fitting.middles(words))
             labels = np.array([{"1": 1, "0": 0}.get(mark, np.nan) for mark in marks])
