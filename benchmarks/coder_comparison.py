@@ -22,7 +22,7 @@ from praatprosody.io.tables import as_columns
 
 SYLLABLES = "slam:tier=syllables"
 CODERS = ["slopes", "slopes-timed", "scales", "intsint", "tilt", "slam", SYLLABLES]
-PROFILE_SPLITS = 50
+PROFILE_SPLITS, PROFILE_NGRAMS = 50, 300
 SHORT_SAMPLE = 120  # seconds
 
 
@@ -84,7 +84,8 @@ def identified_by_profile(parts):
         Counter(chain(*(chain(unit, pairwise(unit)) for file in part for unit in file.units)))
         for part in parts
     ]
-    ngrams = list(dict.fromkeys(chain(*counts)))
+    # The noise of rare n-grams would count against the coders that have many symbols.
+    ngrams = [ngram for ngram, _ in sum(counts, Counter()).most_common(PROFILE_NGRAMS)]
     table = np.array([[own[ngram] for ngram in ngrams] for own in counts])
     return identified(np.sqrt(table / table.sum(axis=1, keepdims=True)))
 

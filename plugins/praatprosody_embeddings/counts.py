@@ -44,10 +44,14 @@ class Counts(Settings):
 
 
 def _to_ppmi(table: Any, totals: Floats) -> None:
-    columns = table.sum(axis=0, dtype=np.float64)
-    shares = (columns / (columns.sum() or 1)).astype(np.float32)
-    by_chance = np.repeat(totals, np.diff(table.indptr)) * shares[table.indices]
-    table.data = np.log(np.maximum((table.data + SMOOTHING) / (by_chance + SMOOTHING), 1))
+    """Change the counts in place, some rows at a time: the table is most of the memory used."""
+    shares = table.sum(axis=0) / (totals.sum() or 1)
+    for first in range(0, len(totals), _ROWS):
+        edges = table.indptr[first : first + _ROWS + 1]
+        cells = slice(edges[0], edges[-1])
+        own = np.repeat(totals[first : first + _ROWS], np.diff(edges))
+        ratios = (table.data[cells] + SMOOTHING) / (own * shares[table.indices[cells]] + SMOOTHING)
+        table.data[cells] = np.log(np.maximum(ratios, 1))
     table.eliminate_zeros()
 
 
