@@ -35,7 +35,8 @@ class ContourCoder(Plugin, Protocol):
 
     - ``decode(coding, speaker) -> PitchTrack``, the stylised contour;
     - ``sketch(tokens) -> list[tuple[float, float]]``, time and semitones, to draw an n-gram;
-    - ``number(token) -> str``, the token as a number, such as "-3" for `C`.
+    - ``number(token) -> str``, the token as a number, such as "-3" for `C`;
+    - ``parts(token) -> list[str]``, the things that a token says at once, for `melody compare`.
     """
 
     def code(self, track: PitchTrack, speaker: Speaker, tier: Tier | None) -> Coding: ...

@@ -85,10 +85,17 @@ class Contexts:
         return cls(core, counts)
 
     def between(self, first: Side, second: Side) -> tuple[Floats, Floats]:
-        """Return the squared distance, and that scaled by the amounts of speech."""
+        """Return the squared distance, and how far it exceeds what the amounts of speech explain.
+
+        Less speech means a larger distance, and the amounts change when speakers are dealt anew.
+        """
         (one, size), (other, other_size) = self._signatures(first), self._signatures(second)
         squared = ((one - other) ** 2).sum(axis=1)
-        return squared, squared * size * other_size / np.maximum(size + other_size, 1)
+        scarcity = np.log(1 / (size + 1.0) + 1 / (other_size + 1.0)).astype(np.float64)
+        scarcity -= scarcity.mean()
+        logarithm = np.log(squared + 1e-9)
+        slope = np.clip(scarcity @ logarithm / (scarcity @ scarcity + 1e-9), 0, 1)
+        return squared, logarithm - slope * scarcity
 
     def _signatures(self, side: Side) -> tuple[Floats, Floats]:
         own = self.counts[side.members].reshape(len(side.members), -1)

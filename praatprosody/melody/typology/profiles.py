@@ -113,7 +113,7 @@ def _pieces(speech: Speech, speakers: Speakers) -> Indices:
     )
     elapsed = before - before[new][np.cumsum(new) - 1]
     new |= np.diff(elapsed.round(6) // PIECE_SECONDS, prepend=-1) != 0
-    return np.cumsum(new) - 1
+    return np.asarray(np.cumsum(new) - 1)
 
 
 def _whitening(covariance: Floats) -> Floats:

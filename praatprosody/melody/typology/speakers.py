@@ -89,13 +89,16 @@ class Speakers:
     def permuted(
         self, first: int, second: int, count: int, random: np.random.Generator
     ) -> tuple[Side, Side]:
-        """Deal two groups' speakers anew. Whoever is in both has their two parts swapped or not."""
+        """Deal two groups' speakers as they are, and `count` times anew.
+
+        Whoever is in both groups has their two parts swapped or not.
+        """
         members = np.concatenate([self.members[first], self.members[second]])
-        dealt = np.tile(self.groups[members] == first, (count, 1))
+        dealt = np.tile(self.groups[members] == first, (count + 1, 1))
         one, other = self.twins(members)
         free = np.setdiff1d(np.arange(len(members)), [one, other])
-        dealt[:, free] = random.permuted(dealt[:, free], axis=1)
-        dealt[:, one] = random.random((count, len(one))) < 0.5
+        dealt[1:, free] = random.permuted(dealt[1:, free], axis=1)
+        dealt[1:, one] = random.random((count, len(one))) < 0.5
         dealt[:, other] = ~dealt[:, one]
         return Side(members, dealt.astype(np.float64)), Side(members, (~dealt).astype(np.float64))
 

@@ -52,7 +52,7 @@ def assess(
     random = np.random.default_rng(seed)
     pairs = list(combinations(range(len(speakers.members)), 2))
     whole = [Side.whole(members) for members in speakers.members]
-    squared, observed = np.hstack([between(whole[a], whole[b]) for a, b in pairs])
+    squared = np.concatenate([between(whole[a], whole[b])[0] for a, b in pairs])
 
     as_large, resampled = np.zeros(len(pairs)), []
     for count in _batches(resamples):
@@ -62,8 +62,8 @@ def assess(
             if speakers.lone[a] or speakers.lone[b]:
                 as_large[pair] = np.nan
                 continue
-            _, permuted = between(*speakers.permuted(a, b, count, random))
-            as_large[pair] += np.sum(permuted >= observed[pair] - _TIE * abs(observed[pair]) - 1e-9)
+            _, scores = between(*speakers.permuted(a, b, count, random))
+            as_large[pair] += np.sum(scores[1:] >= scores[0] - _TIE * (1 + abs(scores[0])))
 
     spread = np.vstack(resampled)
     # Resampling adds noise of its own to a distance, so the interval is laid around the estimate.

@@ -34,6 +34,9 @@ def headline(comparison: Comparison) -> str:
 
 def caveats(comparison: Comparison) -> Iterator[str]:
     yield from comparison.notes
+    for finding in comparison.findings:
+        if 0 < len(finding.core) < comparison.settings["core"]:
+            yield f"The groups share only {len(finding.core)} core contours for {finding.method}."
     if len(comparison.trackers) > 1:
         yield (
             "The groups' pitch comes from different trackers, which alone can set them apart: "
@@ -59,8 +62,8 @@ def caveats(comparison: Comparison) -> Iterator[str]:
     if lone:
         what = "speaker" if comparison.speakers_known else "recording"
         yield (
-            f"There is only one {what} in {_listed(lone)}: too few to tell a language from a voice. "
-            "Pairs with such a group have no p-value, and its intervals and branch support "
+            f"There is only one {what} in {_listed(lone)}: too few to tell a language from a "
+            "voice. Pairs with such a group have no p-value, and its intervals and branch support "
             "describe that voice alone."
         )
     if comparison.speakers_known:
@@ -71,9 +74,9 @@ def caveats(comparison: Comparison) -> Iterator[str]:
         ]
         if few:
             yield (
-                f"There are in effect fewer than {FEW_SPEAKERS} speakers in {_listed(few)}: too few "
-                "to tell a language from a voice. The tests can find little, and the intervals and "
-                "branch support look surer than they are."
+                f"There are in effect fewer than {FEW_SPEAKERS} speakers in {_listed(few)}: "
+                "too few to tell a language from a voice. The tests can find little, and the "
+                "intervals and branch support look surer than they are."
             )
         if count := comparison.shared_names:
             yield (

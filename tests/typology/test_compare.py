@@ -1,0 +1,158 @@
+import shutil
+
+import numpy as np
+import pytest
+from making import EXAMPLES, write_sound
+
+from praatprosody import ProsodyError, melody, read_table
+
+FIELDS = "{speaker}/{item}"
+QUICK = {"resamples": 199, "examples": 1}
+
+
+@pytest.fixture(scope="module")
+def two(languages):
+    return [languages / "rising", languages / "falling"]
+
+
+@pytest.fixture(scope="module")
+def compared(two):
+    return melody.compare(two, fields=FIELDS, **QUICK)
+
+
+def said(result):
+    return " ".join(part for part in result.summary if isinstance(part, str))
+
+
+def test_the_command(cli, languages, tmp_path):
+    fields = "{language}/{speaker}/{item}"
+    done = cli(
+        "melody", "compare", languages, "--out", tmp_path, "--fields", fields, "--by", "language"
+    )
+    rows = list(read_table(tmp_path / "distances.csv"))
+    assert list(rows[0]) == ["method", "a", "b", "distance", "low", "high", "p", "p_holm"]
+    methods = ["profile-scales", "profile-slopes", "paper"]
+    assert [row["method"] for row in rows] == np.repeat(methods, 3).tolist()
+    assert all(float(row["low"]) <= float(row["distance"]) <= float(row["high"]) for row in rows)
+    # Of the 126 ways to part ten speakers into two fives, the true one is the most extreme.
+    assert [float(row["p"]) for row in rows[:3]] == pytest.approx([1 / 126] * 3, abs=0.006)
+    assert "separates 3 of 3 pairs" in done.stdout
+    assert [row["speakers"] for row in read_table(tmp_path / "groups.csv")] == ["5"] * 3
+    assert {row["group"] for row in read_table(tmp_path / "core.csv")} == {
+        "arched",
+        "falling",
+        "rising",
+    }
+
+
+def test_typical_contours_go_the_groups_way_and_point_into_the_codes(compared, two):
+    rows = compared.table("typical.csv")
+    for folder, sign in zip(two, (1, -1), strict=True):
+        own = [row for row in rows if row["group"] == folder.name]
+        assert sign * sum(int(size) for row in own for size in row["numbers"].split()) > 0
+        codes = melody.code(folder).table("codes.csv")
+        for row in own:
+            inside = [
+                code["symbol"]
+                for code in codes
+                if row["file"].endswith(code["file"])
+                and float(row["start"]) - 0.001 < float(code["start"]) < float(row["end"]) - 0.001
+            ]
+            assert "".join(inside) == row["contour"]
+
+
+def test_counts_by_speaker_add_up(compared):
+    symbols = {(r["group"], r["speaker"]): r["symbols"] for r in compared.table("speakers.csv")}
+    totals = dict.fromkeys(symbols, 0)
+    for row in compared.table("counts.csv"):
+        if row["feature"].startswith("word") and not {"then", "during", "pause"} & set(
+            row["feature"].split()
+        ):
+            totals[row["group"], row["speaker"]] += int(row["count"])
+    assert {key: str(total) for key, total in totals.items()} == symbols
+
+
+def test_the_same_seed_gives_the_same_files(compared, two):
+    assert melody.compare(two, fields=FIELDS, cache=False, **QUICK).contents == compared.contents
+
+
+def test_codes_give_what_their_sound_gives(compared, two, tmp_path):
+    melody.code(two, tmp_path, fields=FIELDS)
+    result = melody.compare(tmp_path, **QUICK)
+    assert result.table("distances.csv") == compared.table("distances.csv")[1:]
+    assert b"<audio" in result.read("report.html")
+
+
+def test_models_give_what_a_backend_gives(two, tmp_path):
+    models = [tmp_path / "rising", tmp_path / "falling.json"]
+    for folder, model in zip(two, models, strict=True):
+        melody.train(folder, model, backend="counts")
+    result = melody.compare(models)
+    trained = melody.compare(two, backend="counts", **QUICK)
+    assert result.table("distances.csv") == trained.table("distances.csv")[-1:]
+    assert result.table("distances.csv")[0]["p"] == ""
+    assert "does not keep its speakers" in said(result)
+    assert "The speakers are unknown" in said(trained)
+    mixed = melody.compare([models[0], two[1]])
+    assert mixed.table("distances.csv") == result.table("distances.csv")
+
+    melody.train(two[0], tmp_path / "other", backend="counts", coder="scales")
+    with pytest.raises(ProsodyError, match=r'different coders: "rising" from slopes.* from scales'):
+        melody.compare([models[0], tmp_path / "other"])
+    with pytest.raises(ProsodyError, match="not by intsint"):
+        melody.compare(models, coder="intsint")
+
+
+@pytest.mark.parametrize("coder", ["slopes-timed", "scales", "intsint", "slam", "tilt"])
+def test_any_coder(two, coder):
+    leading = melody.compare(two, coder=coder, **QUICK).table("distances.csv")[0]
+    assert leading["method"] == f"profile-{coder}"
+    assert float(leading["p"]) < 0.05
+
+
+def test_too_few_speakers_are_named(languages, tmp_path):
+    for language, speakers in {"rising": 1, "falling": 3}.items():
+        for number in range(speakers):
+            shutil.copytree(languages / language / f"s{number}", tmp_path / language / f"s{number}")
+    result = melody.compare(sorted(tmp_path.iterdir()), fields=FIELDS, **QUICK)
+    assert {row["p"] for row in result.table("distances.csv")} == {""}
+    assert 'only one speaker in "rising"' in said(result)
+    assert 'fewer than 5 speakers in "falling"' in said(result)
+
+
+def test_real_speech():
+    result = melody.compare([EXAMPLES / "english", EXAMPLES / "russian"], **QUICK)
+    assert float(result.table("distances.csv")[0]["distance"]) > 0
+    assert "too little speech" in said(result)
+
+
+def test_a_group_without_speech_is_left_out_and_named(two, tmp_path):
+    write_sound(tmp_path / "silent" / "a.wav", np.zeros(16_000))
+    (tmp_path / "empty").mkdir()
+    result = melody.compare([*two, tmp_path / "silent", tmp_path / "empty"], **QUICK)
+    assert "holds no sound" in result.failures[0]
+    assert result.failures[1].startswith("silent: This group has too little speech")
+    assert len(result.table("groups.csv")) == 2
+    for folder, cause in {"silent": "too little speech", "empty": "holds no sound"}.items():
+        with pytest.raises(ProsodyError, match=cause):
+            melody.compare([two[0], tmp_path / folder])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"by": "style", "fields": FIELDS}, 'no column "style".*speaker, item'),
+        ({"skip": 60}, "lower --skip"),
+        ({"paired": True}, "needs a column `speaker`"),
+        ({"core": 1}, "--core must be from 3"),
+        ({"linkage": "ward"}, "no linkage"),
+    ],
+)
+def test_mistakes(two, options, message):
+    with pytest.raises(ProsodyError, match=message):
+        melody.compare(two, **options)
+
+
+def test_one_group_only(languages):
+    with pytest.raises(ProsodyError, match=r"only one group.*--by"):
+        melody.compare(languages)
