@@ -315,7 +315,11 @@ def speed(_):
             slopes = coded(*folders)[-1]
             comparing = _cpu(praatprosody.melody.compare, folders, jobs=1)
             training = _cpu(train_groups, slopes, Speakers.of(slopes, paired=False), "word2vec", 0)
-            print(f"{label}: compare {comparing:.1f}, five word2vec models alone {training:.1f}")
+            commands = sum(_cpu(praatprosody.melody.train, folder, jobs=1) for folder in folders)
+            print(
+                f"{label}: compare {comparing:.1f}, five word2vec models {commands:.1f},",
+                f"of which training {training:.1f}",
+            )
         _memory(folders=sorted(Path(scratch).iterdir()))
 
 

@@ -2,7 +2,7 @@ import shutil
 
 import numpy as np
 import pytest
-from making import EXAMPLES, write_sound
+from making import EXAMPLES, voice, write_grid, write_sound
 
 from praatprosody import ProsodyError, melody, read_table
 
@@ -156,3 +156,18 @@ def test_mistakes(two, options, message):
 def test_one_group_only(languages):
     with pytest.raises(ProsodyError, match=r"only one group.*--by"):
         melody.compare(languages)
+
+
+def test_labels_of_a_tier_and_one_person_in_two_styles(tmp_path):
+    for speaker in range(7):
+        for style, last in {"read": "L%", "told": "=H%"}.items():
+            sound = write_sound(tmp_path / f"s{speaker}_{style}.wav", voice(120, 2.0, 8000), 8000)
+            tones = [(0.1, "H*"), (1.0, "L+H*" if speaker % 2 else "H*"), (1.9, last)]
+            write_grid(sound.with_suffix(".TextGrid"), 2.0, {"tones": tones})
+    result = melody.compare(
+        tmp_path, by="style", fields="{speaker}_{style}", coder="tier:tier=tones", **QUICK
+    )
+    # Of the 64 ways to swap seven people's styles, the true one is the most extreme.
+    assert float(result.table("distances.csv")[0]["p"]) == pytest.approx(1 / 64, abs=0.02)
+    assert "--paired" not in said(result)
+    assert all("=H%" in r["contour"] for r in result.table("typical.csv") if r["group"] == "told")

@@ -26,7 +26,7 @@ async function inspect(page) {
   console.log("FOUND " + encodeURIComponent(JSON.stringify({
     groups: texts("#groups th[scope=row]"),
     scripts: page.scripts.length,
-    outside: [...page.querySelectorAll("[src], [href]")].filter(n => !n.src?.startsWith("data:")).length,
+    outside: texts("[href], [src]:not([src^='data:'])").length,
     images: [...page.images].map(image => image.naturalWidth),
     contours: [...page.querySelectorAll("polyline")].map(line => line.getBBox().width),
     sounds: await Promise.all(sounds.map(loaded)),

@@ -18,7 +18,7 @@ from praatprosody.speech.coding import Ngram
 from praatprosody.speech.units import Floats
 
 WINDOW = 3
-CONTEXTS = 50
+CONTEXTS = 10  # rarer ones add more noise than they tell
 FEWEST_CORE = 3
 
 _RANKED = 5_000
@@ -36,8 +36,8 @@ def choose_core(ranks: Sequence[Mapping[Ngram, int]], size: int) -> Core:
     }
     if len(shared) < FEWEST_CORE:
         raise ProsodyError(
-            f"The groups have {len(shared)} contours in common, and the paper's method needs "
-            f"{FEWEST_CORE}. Add speech, or choose a coder with fewer symbols."
+            f"The groups have fewer than {FEWEST_CORE} contours in common, too few for the paper's "
+            "method. Add speech, or choose a coder with fewer symbols."
         )
     return {n: shared[n] for n in sorted(shared, key=lambda n: (sum(shared[n]), n))[:size]}
 

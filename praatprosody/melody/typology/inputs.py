@@ -139,17 +139,23 @@ def read_speech(
             if code.text:
                 own.append((talk, code))
     named = dict.fromkeys(name for own in given.groups().values() for name in own)
-    groups = []
+    groups, lost = [], []
     for group in sorted(seconds) if by else [name for name in named if name not in given.models]:
         least = min(seconds[group][coder] for coder in coders)
         if least >= LEAST_SPEECH:
             groups.append(group)
-        elif seconds[group].keys() or not run.result.failures:
+            continue
+        lost.append(group)
+        if seconds[group].keys() or not run.result.failures:
             run.fail(
                 group,
                 f"This group has too little speech: {least:.1f} s of melody, and the least is "
                 f"{LEAST_SPEECH:g} s. Add recordings{', or lower --skip' if skip else ''}.",
             )
+    if lost and len(groups) + len(given.models) < 2:
+        raise ProsodyError(
+            f'The group "{lost[0]}" has no speech or too little, which leaves fewer than two.'
+        )
     check_enough_groups([*groups, *given.models], by)
     kept = set(groups)
     return [

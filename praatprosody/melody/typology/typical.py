@@ -16,12 +16,13 @@ SHOWN = 4
 LENGTHS = (1, 2, 3)
 FEWEST_SPEAKERS, FEWEST_TIMES = 3, 4  # in the group, for anything to be typical of it
 
+_CAUTION = 0.1  # of the variance of a usual contour, added to that of each
 _AROUND: Seconds = 1.0
 _UNITS_AT_ONCE = 500
 
 
 class Typical(NamedTuple):
-    """Rates are per thousand symbols. `score` is their difference in standard errors."""
+    """Rates are per 1000 symbols. `score` is their difference over a cautious standard error."""
 
     group: int
     name: Any
@@ -51,6 +52,8 @@ def most_typical(counts: Counts, symbols: Any, speakers: Speakers) -> Iterator[T
     table = sparse.csr_array(counts.table)
     rates, weights = sparse.diags_array(1000 / symbols) @ table, speakers.weights
     variance = (weights @ rates.power(2) - (weights @ rates) ** 2 / weights.sum()) / len(weights)
+    # Of thousands of rare contours some always fall to one group, so they need more to show.
+    variance += _CAUTION * (variance @ (weights @ rates)) / max((weights @ rates).sum(), 1e-12)
     sizes = np.array([weights[members].sum() for members in speakers.members])
     means: Floats = (
         np.array([weights[own] @ rates[own] for own in speakers.members]) / sizes[:, None]
