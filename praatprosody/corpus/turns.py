@@ -123,7 +123,9 @@ def _check_fit(grid: Grid, audio: Audio, tiers: list[WordTier], notes: list[str]
                 "Check that they belong together, and that the sound is complete."
             )
     covered = min(grid.end, audio.end) - max(grid.start, audio.start)
-    if audio.duration - covered > _MISMATCH and covered < 0.55 * audio.duration:
+    # A grid that starts later was cut from this sound, and kept its times.
+    excerpt = grid.start > audio.start + _OVERHANG and grid.end <= audio.end + _OVERHANG
+    if not excerpt and audio.duration - covered > _MISMATCH and covered < 0.55 * audio.duration:
         raise ProsodyError(
             f'{both}. Check that they belong together; if they do, use "Extend time" in Praat.'
         )

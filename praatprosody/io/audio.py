@@ -125,6 +125,8 @@ def open_audio(path: Path) -> Audio:
             cut = _CUT_SHORT.search(sound.extra_info)
             if cut and int(cut[1]) not in _UNKNOWN_LENGTHS and int(cut[1]) > int(cut[2]) + 8:
                 raise truncated(int(cut[2]) / int(cut[1]))
+            if all(sign in sound.extra_info for sign in ("lacks an end-of-stream", "Junk after")):
+                raise ProsodyError("The sound is truncated: its end is missing. Copy it again.")
             shape = sound.samplerate, sound.frames, sound.channels
             return Audio(partial(_decode, path), *shape, compressed=sound.format in ("FLAC", "OGG"))
     except soundfile.LibsndfileError:

@@ -81,8 +81,7 @@ def find_marks(grid: Grid | None) -> dict[str, Marks]:
         if stars is None or stars.points:
             continue
         place = next(i for i, tier in enumerate(tiers) if tier is stars)
-        # A tier that stands before ours, and not directly so, came with the input.
-        checked = checked if any(tier is checked for tier in tiers[place:]) else None
+        # A melody tier that does not stand directly above the stars came with the input.
         melody = melody if place and melody is tiers[place - 1] else None
         found[owner] = Marks(owner, stars, scores, checked, melody)
     return found

@@ -151,7 +151,7 @@ def _same_speech(one: list[Word], other: list[Word]) -> bool:
     def covered(words: list[Word], by: list[Word]) -> float:
         return fmean(index is not None for index in word_at(by, middles(words)))
 
-    return bool(one and other) and max(covered(one, other), covered(other, one)) > 0.8
+    return bool(one and other) and min(covered(one, other), covered(other, one)) > 0.8
 
 
 def _ambiguous(grid: Grid, first: int, second: int) -> ProsodyError:

@@ -73,6 +73,13 @@ def test_checked_stretches_are_kept_and_the_rest_refreshed(desk):
     assert read_textgrid(desk.output).tiers[SCORES - 1].labelled[0].text == "0.73"
 
 
+def test_the_checked_tier_may_be_moved(desk):
+    desk.edit("Set interval text", CHECKED, 1, "all")
+    desk.edit("Duplicate tier", CHECKED, 1, "checked")
+    desk.edit("Remove tier", CHECKED + 1)
+    assert desk.marks(+1) == "00000000"
+
+
 def test_a_score_just_below_a_half_is_no_correction(desk):
     desk.annotate(-0.001)
     desk.star("not")

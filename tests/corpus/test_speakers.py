@@ -31,6 +31,10 @@ def test_names_are_alternatives_for_the_same_speech_and_speakers_otherwise():
     assert tiers_found({"Ann": FIRST, "Bo": SECOND}, "Ann", "Bo") == [("Ann", "Ann"), ("Bo", "Bo")]
 
 
+def test_a_speaker_who_only_talks_over_the_other_is_still_a_speaker():
+    assert len(tiers_found({"Ann": FIRST + SECOND, "Bo": [(0.2, 0.4, "mm")]}, "Ann", "Bo")) == 2
+
+
 def test_an_ambiguous_word_tier_lists_the_tiers():
     with pytest.raises(pp.ProsodyError, match='1 "words", 2 "ORT"'):
         tiers_found({"words": FIRST, "ORT": FIRST})
@@ -69,6 +73,12 @@ def test_a_grid_that_does_not_fit_is_named(tmp_path, end, tiers, cause):
     write_sound(tmp_path / "a.wav", voice(120, 3))
     write_grid(tmp_path / "a.TextGrid", end, tiers)
     assert cause in pp.annotate(tmp_path).failures[0]
+
+
+def test_an_excerpt_that_kept_its_times(tmp_path):
+    write_sound(tmp_path / "a.wav", voice([100, 200], 5))
+    write_grid(tmp_path / "a.TextGrid", 2, {"words": SECOND}, start=1)
+    assert float(pp.annotate(tmp_path).table()[0]["f0_mean"]) == pytest.approx(126, abs=1)
 
 
 @pytest.fixture

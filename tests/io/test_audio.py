@@ -82,7 +82,7 @@ def test_intensity_is_praats_whatever_the_dc_offset(tmp_path):
     assert np.abs(difference[pp.intensity(recording)[5:-5] > 60]).mean() < 0.15
 
 
-@pytest.mark.parametrize("name", ["a.wav", "a.aiff", "a.flac", "a.mp3", "a.m4a"])
+@pytest.mark.parametrize("name", ["a.wav", "a.aiff", "a.flac", "a.ogg", "a.mp3", "a.m4a"])
 def test_a_truncated_file_is_refused(tmp_path, name):
     path = tmp_path / name
     codec = {".mp3": "mp3", ".m4a": "aac"}.get(path.suffix)
