@@ -104,7 +104,7 @@ class Contexts:
         # One count each keeps a context that a small group lacks from deciding the cosine.
         noise = (overall + 1) ** 0.75
         expected = near.sum(axis=2, keepdims=True) * noise / noise.sum(axis=2, keepdims=True)
-        information = np.log(np.maximum((near + 1) / (expected + 1), 1))
+        information = np.log((near + 1) / (expected + 1))
         return mutual_distances(information).astype(np.float64), overall.sum(axis=(1, 2))
 
 
