@@ -1,14 +1,11 @@
 """Compare the intsint, slam and tilt coders with their reference programs' outputs, and time them.
 
-Usage: python benchmarks/coder_references.py DATA [SPEECH...]
-
-For each folder of SPEECH it also prints the frequency rank of the slopes `c=`.
+Usage: python benchmarks/coder_references.py DATA
 """
 
 import re
 import sys
 import time
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,7 +17,6 @@ from praatprosody import (
     PitchTrack,
     Speaker,
     Tier,
-    random_segmentations,
     read_recording,
     registry,
 )
@@ -145,20 +141,8 @@ def speed(folder):
         print(f"{name}: an hour of F0 in {spent:.3f} s of CPU, {3600 / spent:,.0f} x real time")
 
 
-def rank(folder):
-    tracker, coder = registry.tracker("fast"), registry.coder("slopes")
-    units = []
-    for sound in sorted(path for path in folder.rglob("*") if path.suffix in (".wav", ".ogg")):
-        track = tracker.track(read_recording(sound))
-        coding = coder.code(track, Speaker.from_frames(track.f0), None)
-        units += [unit.tokens for unit in coding.units]
-    counts = Counter(ngram for cut in random_segmentations(units, seed=0) for ngram in cut)
-    place = 1 + sum(count > counts["c", "="] for count in counts.values())
-    print(f"slopes, {folder.name}: c= has rank {place} of {len(counts)} contours")
-
-
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
+    if len(sys.argv) != 2:
         sys.exit(__doc__)
     data = Path(sys.argv[1]) / "coders"
     momel(data / "momel-intsint")
@@ -166,5 +150,3 @@ if __name__ == "__main__":
     slam(data / "slam")
     tilt(data / "tilt")
     speed(data / "slam")
-    for speech in sys.argv[2:]:
-        rank(Path(speech))

@@ -12,7 +12,7 @@ from typing import Self, Unpack
 
 import numpy as np
 
-from praatprosody import contracts, registry
+from praatprosody import registry
 from praatprosody.annotation.earlier import tier_digest
 from praatprosody.annotation.tiers import VoiceAnnotation
 from praatprosody.corpus.analysis import Analysis, Voice
@@ -25,14 +25,12 @@ from praatprosody.corpus.sources import Inputs, Source
 from praatprosody.errors import ProsodyError
 from praatprosody.figures.formats import FORMATS, FigureFormat, check_format
 from praatprosody.figures.utterance import MarkedWord, Picture, VoicePicture
-from praatprosody.melody.cleaning import clean_contour
-from praatprosody.melody.units import units_of_frames
+from praatprosody.melody.stylisation import stylise_voice
 from praatprosody.prominence.model import DEFAULT_MODEL, ProminenceModel
-from praatprosody.speech.coding import Coding
 from praatprosody.speech.marks import Marks, find_marks, middles
 from praatprosody.speech.pitch import PitchTrack
-from praatprosody.speech.tiers import Interval, Tier
-from praatprosody.speech.units import TIME_STEP, Seconds, hertz, semitones
+from praatprosody.speech.tiers import Tier
+from praatprosody.speech.units import Seconds
 
 AUTO = "auto"
 MOST_PAGES = 100
@@ -181,7 +179,8 @@ class _View:
                 "edited, or made with other options. Give --coder to code it anew."
             )
             return given, None
-        return coded, _stylisation(voice, coder, coding)
+        decodes = hasattr(registry.coder(coder), "decode")
+        return coded, stylise_voice(voice, coder, coding) if decodes else None
 
 
 def _recorded_coder(source: Source) -> str | None:
@@ -191,23 +190,6 @@ def _recorded_coder(source: Source) -> str | None:
             if (record := json.loads((folder / "run.json").read_bytes()))["command"] == "annotate":
                 return registry.full_spec("coder", str(record["options"]["coder"]))
     return None
-
-
-def _stylisation(voice: Voice, coder: str, coding: Coding) -> PitchTrack | None:
-    plugin = registry.coder(coder)
-    if not hasattr(plugin, "decode"):
-        return None
-    track = voice.track
-    line = contracts.decode(plugin, coding, voice.speaker).on_frames(track.start, len(track.f0))
-    if not hasattr(plugin, "number"):
-        return line
-    # A code of movements has no heights, and its rounding adds up until the line has left the
-    # voice. So each run of touching symbols is moved to the height at which it was spoken.
-    spans = voice.spans([Interval(s.start, s.end + TIME_STEP / 2, "") for s in coding.symbols])
-    runs = units_of_frames(np.unique(spans.frames), TIME_STEP)
-    drawn, lifts = semitones(line.f0), np.full(len(line.f0), np.nan)
-    lifts[runs.frames] = runs.mean(semitones(clean_contour(track).f0) - drawn)[runs.owners]
-    return PitchTrack(track.start, hertz(drawn + lifts))
 
 
 def _pages(view: _View, form: FigureFormat, analysis: Analysis) -> list[bytes]:

@@ -126,4 +126,6 @@ def as_columns(rows: Sequence[Row]) -> str:
 def _shown(value: Any) -> str:
     if value is None or value != value:
         return ""
-    return f"{value:.3f}" if isinstance(value, float) else str(value)
+    if not isinstance(value, float):
+        return str(value)
+    return f"{value:.4f}" if 0.00005 <= value < 0.001 else f"{value:.3f}"

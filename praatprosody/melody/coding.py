@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, Unpack
 
-from praatprosody import contracts, registry
+from praatprosody import registry
 from praatprosody.corpus.analysis import Analysis, Voice
 from praatprosody.corpus.options import CorpusOptions
 from praatprosody.corpus.pairing import whereabouts
@@ -28,7 +28,7 @@ from praatprosody.melody.codes import (
     skip_introductions,
 )
 from praatprosody.melody.notation import as_numbers, as_text
-from praatprosody.melody.stylisation import resynthesis
+from praatprosody.melody.stylisation import resynthesis, stylise_voice
 from praatprosody.speech.coding import Coding
 from praatprosody.speech.marks import MELODY, tier_name
 from praatprosody.speech.tiers import Interval
@@ -124,7 +124,7 @@ def _code(coder: str, stylise: bool, resynthesise: bool, analysis: Analysis) -> 
         done.units += len(coding.units)
         if not (stylise or resynthesise):
             continue
-        stylised = contracts.decode(registry.coder(coder), coding, voice.speaker)
+        stylised = stylise_voice(voice, coder, coding)
         # A tier's name is the user's text, and may hold anything that a file's name cannot.
         whose = f"_{number}_" + re.sub(r"\W+", "_", owner)[:40] if len(analysis.voices) > 1 else ""
         if stylise:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from praatprosody.corpus.outputs import Outputs, split_out
 from praatprosody.corpus.pairing import absolute
 from praatprosody.corpus.result import Result
 from praatprosody.errors import ProsodyError
+from praatprosody.figures.formats import FORMATS, FigureFormat, check_format
 from praatprosody.io.models import find_model
 from praatprosody.melody.model import MelodyModel
 from praatprosody.melody.notation import as_numbers, as_text, parse_contour, sketch
@@ -21,12 +22,10 @@ from praatprosody.speech.coding import Ngram
 from praatprosody.speech.units import Floats
 
 Model = str | Path | MelodyModel
-FigureFormat = Literal["png", "svg", "pdf"]
 
 MOST = 1000
 
 _RARE = 10
-_FORMATS = ("png", "svg", "pdf")
 _MOMENTS = np.linspace(0, 1, 25)
 _SHOWN = ("model", "relation", "contour", "numbers", "cosine", "rank")
 
@@ -57,8 +56,7 @@ def neighbours(
     """
     if not 1 <= count <= MOST:
         raise ProsodyError(f"--count must be from 1 to {MOST}.")
-    if figure and figure not in _FORMATS:
-        raise ProsodyError(f'There is no format "{figure}". Choose from: {", ".join(_FORMATS)}.')
+    check_format(figure)
     given = _named(models)
     loaded = {name: MelodyModel.load(model) for name, model in given.items()}
     coder = _common_coder(loaded)
@@ -66,7 +64,7 @@ def neighbours(
     asked = parse_contour(contour, coder, known) if isinstance(contour, str) else tuple(contour)
     found = {name: _find(model, asked, count) for name, model in loaded.items()}
     suffix = Path(out or "").suffix.lower()[1:]
-    form = suffix if suffix in _FORMATS else figure
+    form = suffix if suffix in FORMATS else figure
     folder, picture = split_out(out, f"neighbours.{form}")
     files = {name: find_model(m) for name, m in given.items() if not isinstance(m, MelodyModel)}
     with Outputs(

@@ -7,17 +7,38 @@ from itertools import pairwise
 import numpy as np
 import soundfile
 
+from praatprosody import contracts, registry
+from praatprosody.corpus.analysis import Voice
 from praatprosody.errors import ProsodyError
 from praatprosody.io.pitch import format_pitch, format_pitch_tier
 from praatprosody.io.praat_objects import call, object_from_bytes, sound_from_samples
+from praatprosody.melody.cleaning import clean_contour
+from praatprosody.melody.units import units_of_frames
+from praatprosody.speech.coding import Coding
 from praatprosody.speech.pitch import PitchTrack
 from praatprosody.speech.recording import Recording, Samples
-from praatprosody.speech.units import FRAMES_PER_SECOND, TIME_STEP
+from praatprosody.speech.tiers import Interval
+from praatprosody.speech.units import FRAMES_PER_SECOND, TIME_STEP, hertz, semitones
 
 LONGEST_MINUTES = 60
 
 _PIECE = 20 * FRAMES_PER_SECOND
 _CLEARANCE = 5  # frames between a cut and voicing, so that no period is cut in two
+
+
+def stylise_voice(voice: Voice, coder: str, coding: Coding) -> PitchTrack:
+    """Return the contour that a voice's code stands for, on the frames of its track."""
+    plugin, track = registry.coder(coder), voice.track
+    line = contracts.decode(plugin, coding, voice.speaker).on_frames(track.start, len(track.f0))
+    if not hasattr(plugin, "number"):
+        return line
+    # A code of movements has no heights, and its rounding adds up until the line has left the
+    # voice. So each run of touching symbols is moved to the height at which it was spoken.
+    spans = voice.spans([Interval(s.start, s.end + TIME_STEP / 2, "") for s in coding.symbols])
+    runs = units_of_frames(np.unique(spans.frames), TIME_STEP)
+    drawn, lifts = semitones(line.f0), np.full(len(line.f0), np.nan)
+    lifts[runs.frames] = runs.mean(semitones(clean_contour(track).f0) - drawn)[runs.owners]
+    return PitchTrack(track.start, hertz(drawn + lifts))
 
 
 def resynthesis(recording: Recording, track: PitchTrack, stylised: PitchTrack) -> bytes:

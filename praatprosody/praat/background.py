@@ -15,8 +15,8 @@ from praatprosody.corpus.result import Result
 from praatprosody.errors import ProsodyError, explain
 from praatprosody.folders import user_folder
 from praatprosody.io.atomic import write_whole
-from praatprosody.praat import on_folders
 from praatprosody.praat.job import Job
+from praatprosody.praat.on_folders import folders_of, run, show
 from praatprosody.praat.reply import Reply
 
 _PATIENCE = 2.0  # seconds for which Praat waits, in case the job is a short one
@@ -26,7 +26,7 @@ _WHERE = 'Choose "New > Prosody > Show last job" to see how far it is, and to lo
 
 
 def start(job: Job, reply: Reply) -> None:
-    settings = job.settings | on_folders.folders_of(job)
+    settings = job.settings | folders_of(job)
     for old in _jobs()[:-_KEPT_JOBS]:
         shutil.rmtree(old, ignore_errors=True)
     folder = user_folder() / "jobs" / str(time.time_ns())
@@ -95,7 +95,7 @@ def work(folder: Path) -> None:
 
     threading.Thread(target=keep_reporting, daemon=True).start()
     try:
-        result = on_folders.run(Job(folder, _read(folder / "job.json")), progress)
+        result = run(Job(folder, _read(folder / "job.json")), progress)
         end = {name: getattr(result, name) for name in ("out", "outputs", "failures", "summary")}
     except Exception as error:
         end = {"error": explain(error)}
@@ -107,7 +107,7 @@ def _load(folder: Path, reply: Reply) -> None:
     if "error" in end:
         raise ProsodyError(end["error"])
     result = Result(**end | {"out": Path(end["out"])})
-    on_folders.show(result, reply)
+    show(result, reply)
     for report in (name for name in result.outputs if name.endswith(".html")):
         start_detached(["-m", "webbrowser", "-t", Path(end["out"], report).as_uri()])
 

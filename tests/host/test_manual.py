@@ -37,6 +37,16 @@ def test_the_command_line_page(cli, tmp_path):
     assert (tmp_path / "pitch" / "russian" / "aelita_0003.csv").exists()
 
 
+@pytest.mark.parametrize(
+    "page", ["melody.md", "coders.md", "contours.md", "figures.md", "pitch.md"]
+)
+def test_the_pages_that_work_on_the_examples(cli, desk, page):
+    for command in commands(page):
+        assert "The results are in" in cli(*command).stdout
+    assert list(desk.rglob("run.json"))
+    exec("\n".join(blocks(page, "python")), {})
+
+
 def test_the_python_page(desk):
     names = {}
     exec("\n".join(blocks("python.md", "python")), names)

@@ -140,7 +140,7 @@ def test_the_resynthesis_has_the_stylised_pitch_at_the_same_times(
         )
         return np.nanmedian(np.abs(12 * np.log2(f0[f0 > 0] / target[f0 > 0])))
 
-    assert error(heard) < 0.25 < error(original)
+    assert error(heard) < min(0.25, error(original) / 2)
     loudness = [sound.to_intensity().values[0] for sound in (heard, original)]
     assert np.corrcoef(loudness)[0, 1] > 0.97
 
