@@ -24,6 +24,11 @@ from .melody.cleaning import clean_contour as clean_contour
 from .melody.segmentation import random_segmentations as random_segmentations
 from .melody.units import interpausal_units as interpausal_units
 from .options import option as option
+from .registry import backend as backend
+from .registry import coder as coder
+from .registry import feature_sets as feature_sets
+from .registry import plugins as plugins
+from .registry import tracker as tracker
 from .shipped import copy_examples as copy_examples
 from .speech.coding import Coding as Coding
 from .speech.coding import Embedding as Embedding
@@ -46,8 +51,3 @@ from .speech.units import TIME_STEP as TIME_STEP
 from .speech.units import Floats as Floats
 from .speech.units import hertz as hertz
 from .speech.units import semitones as semitones
-from .registry import backend as backend
-from .registry import coder as coder
-from .registry import feature_sets as feature_sets
-from .registry import plugins as plugins
-from .registry import tracker as tracker
