@@ -1,5 +1,5 @@
 form Correct annotated folder
-    comment Give the folder with the results of Annotate folder, or leave it empty to browse.
+    comment Give the results of Annotate folder, or leave this empty to browse.
     sentence Folder
 endform
 include job.praat
@@ -19,16 +19,17 @@ while row < files and clicked <> 1
     sound = selected (1)
     repeat
         beginPause: "Correct prominence"
-            comment: "File " + string$ (row) + " of " + string$ (files) + ". Fix the stars in the editor. Every button saves."
-            comment: "Mark the Selection or the Whole file as checked, to adapt a model."
+            comment: "File " + string$ (row) + " of " + string$ (files) + ". Fix the stars on the tier " + object$ [queue, row, "tier"] + "."
+            comment: "Every button saves. The last two mark what you have checked."
         clicked = endPause: "Stop", "Next", "Selection", "Whole file", 4, 1
         job$ = ""
         @set: "path", object$ [queue, row, "textgrid"]
         @set: "checked", if clicked = 4 then "file" else if clicked = 3 then "selection" else "" fi fi
         if clicked = 3
-            editor: grid
-                selectionStart = Get start of selection
-                selectionEnd = Get end of selection
+            # The editor may have been closed, and the corrections must be saved all the same.
+            nocheck editor: grid
+                selectionStart = nocheck Get start of selection
+                selectionEnd = nocheck Get end of selection
             endeditor
             @set: "start", string$ (selectionStart)
             @set: "end", string$ (selectionEnd)

@@ -15,6 +15,7 @@ procedure inEditor: .command$
         writeInfo: ""
         nocheck LongSound info
         .path$ = extractLine$ (info$ (), "File name: ")
+        writeInfo: ""
     endif
     endeditor
     selectObject: .grid

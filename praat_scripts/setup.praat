@@ -10,7 +10,6 @@ for kind to 2
     @buttons: sound$, "TextGrid", "PitchTier"
 endfor
 
-Add menu command: "TextGridEditor", "Tier", "-- prosody --", "", 0, ""
 Add menu command: "TextGridEditor", "Tier", "Annotate prosody here...", "", 0, "editor_annotate.praat"
 Add menu command: "TextGridEditor", "Tier", "Show melody of selection...", "", 0, "editor_melody.praat"
 

@@ -7,11 +7,18 @@ from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
 from praatprosody import registry
-from praatprosody.annotation.earlier import ADVICE, read_with_edits, tier_digests
+from praatprosody.annotation.corrections import marks_of
+from praatprosody.annotation.earlier import (
+    ADVICE,
+    edited_elsewhere,
+    find_edits,
+    read_with_edits,
+    tier_digests,
+)
 from praatprosody.annotation.tiers import VoiceAnnotation
 from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.options import CorpusOptions
-from praatprosody.corpus.pairing import whereabouts
+from praatprosody.corpus.origins import whereabouts
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Inputs
@@ -20,7 +27,7 @@ from praatprosody.io.atomic import digest
 from praatprosody.io.tables import Rows
 from praatprosody.io.textgrid import format_textgrid
 from praatprosody.prominence.model import DEFAULT_MODEL, ProminenceModel
-from praatprosody.speech.marks import STAR, find_marks, without
+from praatprosody.speech.marks import STAR, without
 
 
 def annotate(
@@ -45,14 +52,14 @@ def annotate(
         settings={"coder": coder, "model": model, "model_digest": digest(for_words.to_bytes())},
         plugins={"coder": [coder] if coder else [], "features": for_words.features},
         default_tracker=for_words.tracker,
+        renews=True,
         **options,
     ) as run:
+        twins = {}
         if run.folder and not run.folder.overwrite:
             run.reading = replace(run.reading, read_grid=read_with_edits)
-            for source in run.sources:
-                earlier = run.folder.earlier(f"{source.stem}.TextGrid")
-                if earlier and earlier.worked_on and not run.folder.is_input(earlier.path):
-                    source.earlier = earlier
+            find_edits(run.folder, run.sources)
+            twins = run.folder.notes_by_sound()
         # Workers need the weights alone, not the list of recordings that they were fitted on.
         bare = partial(replace, about={}, recordings=())
         task = partial(_annotate, coder, bare(for_words), bare(for_syllables))
@@ -60,7 +67,17 @@ def annotate(
         for source, done in run.analyse(task):
             notes = done.notes | whereabouts(source, run.result.out)
             name = f"{source.stem}.TextGrid"
-            if run.write(name, done.textgrid, file=source.file, keeps=source.earlier, notes=notes):
+            if run.folder and (
+                other := edited_elsewhere(run.folder, source, twins.get(notes["digest"], {}))
+            ):
+                run.fail(
+                    source.file,
+                    f"Your edits for it are in {other}. Give the same input as before, "
+                    f"or move that file to {run.folder.folder / name}",
+                )
+            elif run.write(
+                name, done.textgrid, file=source.file, keeps=source.earlier, notes=notes
+            ):
                 counts.update(done.counts)
                 for rows in done.rows:
                     run.append("words.csv", rows)
@@ -92,15 +109,14 @@ def _annotate(
             analysis.notes.append(
                 "Unless you trained this model on syllables, do not trust it on them."
             )
-    found = find_marks(analysis.grid)
     annotations = [
         VoiceAnnotation(
             voice,
             for_words if has_words else for_syllables,
-            found.get(voice.turns.owner),
-            before.get("voices", {}).get(voice.turns.owner, {}),
+            marks,
+            before.get("voices", {}).get(marks.owner, {}) if marks else {},
         )
-        for voice in voices
+        for voice, marks in zip(voices, marks_of(voices, analysis.grid_or_empty), strict=True)
     ]
     ours = [tier for own in annotations if own.earlier for tier in own.earlier.tiers]
     grid = without(analysis.grid_or_empty, ours)
@@ -109,9 +125,14 @@ def _annotate(
         grid = own.with_prominence(own.with_melody(grid, coder))
         unit = "words" if has_words else "syllables"
         counts.update({unit: len(own.units), f"prominent {unit}": own.labels.count(STAR)})
+        if own.units and not own.voice.track.voiced.any():
+            analysis.notes.append(
+                f'No frame of "{own.voice.turns.tier}" is voiced, so do not trust its marks.'
+            )
         counts.update(kept=len(own.own))
     notes = {
         "digest": analysis.digest,
+        "channel": analysis.chosen_channel,
         "tier": analysis.reading.tier or source.tier,
         "tiers": tier_digests(source.read_grid() if source.earlier else analysis.grid),
         "voices": before.get("voices", {})

@@ -1,10 +1,14 @@
 """The user's work in an earlier output, joined with the input as it is now."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from praatprosody.corpus.journal import OutputFolder
 from praatprosody.corpus.sources import Source
 from praatprosody.errors import ProsodyError
 from praatprosody.io.atomic import digest
@@ -23,6 +27,24 @@ def tier_digest(tier: Tier) -> str:
 
 def tier_digests(grid: Grid | None) -> dict[str, str]:
     return {key: tier_digest(tier) for key, tier in _by_key(grid).items()}
+
+
+def find_edits(folder: OutputFolder, sources: Sequence[Source]) -> None:
+    for source in sources:
+        earlier = folder.earlier(f"{source.stem}.TextGrid")
+        if earlier and earlier.worked_on and not folder.is_input(earlier.path):
+            source.earlier = earlier
+
+
+def edited_elsewhere(folder: OutputFolder, source: Source, twins: Mapping[str, Any]) -> Path | None:
+    """Find the user's work on this sound under the name that another input or place gave it."""
+    for name, notes in twins.items() if source.earlier is None else ():
+        was = [folder.folder / place for place in notes.get("sound", [])]
+        same = source.sound in was or not any(place.exists() for place in was)
+        twin = folder.earlier(name) if same and name != f"{source.stem}.TextGrid" else None
+        if twin and twin.worked_on:
+            return twin.path
+    return None
 
 
 def read_with_edits(source: Source) -> Grid | None:

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from praatprosody.corpus.analysis import Voice
-from praatprosody.speech.tiers import Word
+from praatprosody.speech.tiers import Word, edges_of, seconds_covered
 from praatprosody.speech.units import TIME_STEP, Floats
 
 
 def measure_words(voice: Voice, words: Sequence[Word]) -> dict[str, Floats]:
     spans, f0 = voice.spans(words), voice.track.f0
-    starts, ends = _edges(words)
+    starts, ends = edges_of(words)
     gaps = np.maximum(starts[1:] - ends[:-1], 0)
+    others = [word for other in voice.analysis.voices if other is not voice for word in other.words]
     lowest, highest = spans.min(f0), spans.max(f0)
     # Praat's "Get mean" averages energy by default, not decibels.
     energy = spans.mean(10 ** (voice.intensity.astype(np.float64) / 10))
@@ -29,23 +30,5 @@ def measure_words(voice: Voice, words: Sequence[Word]) -> dict[str, Floats]:
         "intensity_mean": (10 * np.log10(energy)).round(2),
         "intensity_max": spans.max(voice.intensity).round(2),
         "voiced_share": spans.mean(voice.track.voiced.astype(np.float64)).round(3),
-        "overlap": _overlap(voice, starts, ends).round(6),
+        "overlap": seconds_covered(words, others).round(6),
     }
-
-
-def _edges(words: Sequence[Word]) -> tuple[Floats, Floats]:
-    starts, ends = np.array([word[:2] for word in words], dtype=np.float64).reshape(-1, 2).T
-    return starts, ends
-
-
-def _overlap(voice: Voice, starts: Floats, ends: Floats) -> Floats:
-    """Return the seconds of each word in which another speaker talks too."""
-    others = sorted(w for other in voice.analysis.voices if other is not voice for w in other.words)
-    if not others:
-        return np.zeros(len(starts))
-    begins, finishes = _edges(others)
-    finishes = np.maximum.accumulate(finishes)
-    begins = np.maximum(begins, np.r_[-np.inf, finishes[:-1]])
-    after = np.cumsum(finishes - begins)
-    times, talked = np.c_[begins, finishes].ravel(), np.c_[np.r_[0, after[:-1]], after].ravel()
-    return np.asarray(np.interp(ends, times, talked) - np.interp(starts, times, talked))

@@ -18,13 +18,13 @@ from praatprosody.annotation.tiers import VoiceAnnotation
 from praatprosody.corpus.analysis import Analysis, Voice
 from praatprosody.corpus.options import CorpusOptions
 from praatprosody.corpus.outputs import split_out
-from praatprosody.corpus.pairing import absolute
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Inputs, Source
 from praatprosody.errors import ProsodyError
 from praatprosody.figures.formats import FORMATS, FigureFormat, check_format
 from praatprosody.figures.utterance import MarkedWord, Picture, VoicePicture
+from praatprosody.folders import absolute
 from praatprosody.melody.stylisation import stylise_voice
 from praatprosody.prominence.model import DEFAULT_MODEL, ProminenceModel
 from praatprosody.speech.marks import Marks, find_marks, middles

@@ -5,8 +5,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from praatprosody.corpus.pairing import absolute, find_sources
+from praatprosody.corpus.pairing import find_sources
 from praatprosody.errors import ProsodyError
+from praatprosody.folders import absolute
 from praatprosody.speech.marks import CHECKED, Marks, find_marks, tier_name
 from praatprosody.speech.tiers import Grid, Interval, Tier
 from praatprosody.speech.units import Seconds
@@ -16,6 +17,7 @@ class Unchecked(NamedTuple):
     """`doubt` runs from 0, every score 0 or 1, to 1, every score 0.5. `start` is where to go on."""
 
     file: str
+    tier: str
     words: int
     doubt: float
     start: Seconds
@@ -43,7 +45,13 @@ def review_queue(folder: str | Path) -> tuple[list[Unchecked], list[str]]:
             doubt = fmean(1 - abs(2 * _score(word) - 1) for word in words)
             begun = any(own.checked and own.checked.labelled for own in marks)
             entry = Unchecked(
-                source.file, len(words), doubt, min(words).start, source.sound, source.textgrid
+                source.file,
+                ", ".join(own.stars.name for own in marks),
+                len(words),
+                doubt,
+                min(words).start,
+                source.sound,
+                source.textgrid,
             )
             queue.append((not begun, -doubt, entry))
     if not annotated:

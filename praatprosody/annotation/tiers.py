@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from praatprosody.annotation.corrections import own_marks
+import numpy as np
+
+from praatprosody.annotation.corrections import old_places, own_marks, scored_words
 from praatprosody.annotation.earlier import tier_digest
 from praatprosody.annotation.measurements import measure_words
 from praatprosody.corpus.analysis import Voice
@@ -26,7 +28,8 @@ from praatprosody.speech.marks import (
 from praatprosody.speech.syllables import syllables
 from praatprosody.speech.tiers import Grid, Interval, Tier, Word
 from praatprosody.speech.units import Floats
-from praatprosody.speech.word_tiers import words_of
+
+_SILENT_LOGIT = -10.0
 
 
 @dataclass
@@ -49,16 +52,18 @@ class VoiceAnnotation:
 
     @cached_property
     def logits(self) -> Floats:
-        return self.model.logits(self.voice.features(self.model.features, self.units))
+        logits = self.model.logits(self.voice.features(self.model.features, self.units))
+        # A word that was silenced, as names are for privacy, still has its length.
+        inner = self.voice.spans([Word(w.start + 0.04, w.end - 0.04, "") for w in self.units])
+        silent = (inner.max(self.voice.intensity) <= 0) & (inner.count(self.voice.track.f0) == 0)
+        return np.where(silent, np.minimum(logits, _SILENT_LOGIT), logits)
 
     @cached_property
     def own(self) -> dict[int, str]:
         """The user's labels, by the unit's index."""
         if self.earlier is None:
             return {}
-        return own_marks(
-            self.earlier, self.units, self._old_words(), self.noted.get("corrected", [])
-        )
+        return own_marks(self.earlier, self._places, self.noted.get("corrected", []))
 
     @cached_property
     def labels(self) -> list[str]:
@@ -67,7 +72,7 @@ class VoiceAnnotation:
 
     @cached_property
     def checked(self) -> list[bool]:
-        return self.earlier.are_checked(self.units) if self.earlier else [False] * len(self.units)
+        return self.earlier.are_checked(self._places) if self.earlier else [False] * len(self.units)
 
     @property
     def notes(self) -> dict[str, Any]:
@@ -86,7 +91,7 @@ class VoiceAnnotation:
                 self.voice.analysis.notes.append(
                     f'The tier "{old.name}" was kept as you edited it.'
                 )
-            return _with(grid, old)
+            return self._with(grid, old, MELODY)
         if coder is None:
             return grid
         coding = self.voice.code(coder)
@@ -104,9 +109,13 @@ class VoiceAnnotation:
         ]
         grid = grid.with_tier(self._name(STARS), _labelled(self.units, self.labels))
         grid = grid.with_tier(self._name(SCORES), _labelled(self.units, scores))
-        if self.earlier and self.earlier.checked:
-            return _with(grid, self.earlier.checked)
-        return grid.with_tier(self._name(CHECKED), [])
+        if not (self.earlier and self.earlier.checked):
+            return grid.with_tier(self._name(CHECKED), [])
+        if self.earlier.are_checked(self.units) == self.checked:
+            return self._with(grid, self.earlier.checked, CHECKED)
+        # The words have moved, and what was checked moves with them.
+        labels = self.earlier.checked.labels_at(middles(self._places))
+        return grid.with_tier(self._name(CHECKED), _labelled(self.units, labels))
 
     def rows(self) -> Rows:
         units = self.units
@@ -129,16 +138,18 @@ class VoiceAnnotation:
     def _name(self, role: str) -> str:
         return tier_name(self.voice.turns.owner, role)
 
-    def _old_words(self) -> list[Word]:
-        """Return the words as they stood beside the user's marks."""
+    @cached_property
+    def _places(self) -> list[Word]:
+        """Where each unit stood when the user worked on it."""
         output = self.voice.analysis.source.earlier
-        tiers = read_textgrid(output.path).tiers if output and self.voice.words else ()
-        same = [tier for tier in tiers if tier.name == self.voice.turns.tier]
-        return words_of(same[0]) if len(same) == 1 else self.units
+        if not (output and self.earlier and self.voice.words):
+            return self.units
+        old_grid = read_textgrid(output.path)
+        return old_places(self.units, scored_words(self.earlier, old_grid, self.voice.turns.tier))
 
-
-def _with(grid: Grid, tier: Tier) -> Grid:
-    return replace(grid, tiers=(*grid.tiers, replace(tier, name=grid.free_name(tier.name))))
+    def _with(self, grid: Grid, tier: Tier, role: str) -> Grid:
+        named = replace(tier, name=grid.free_name(self._name(role)))
+        return replace(grid, tiers=(*grid.tiers, named))
 
 
 def _labelled(units: Sequence[Word], labels: Sequence[str]) -> list[Interval]:

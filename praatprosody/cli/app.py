@@ -20,6 +20,7 @@ app = typer.Typer(
     help="Prominent words, melody codes and language comparison for phoneticians.",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["--help", "-h"]},
 )

@@ -32,7 +32,9 @@ def compare(
     ] = False,
     coder: Annotated[
         str | None,
-        typer.Option(metavar=_PLUGIN, help="How melody is coded. Default: slopes, led by scales."),
+        typer.Option(
+            metavar=_PLUGIN, help="How melody is coded. By default both scales and slopes are used."
+        ),
     ] = None,
     backend: Annotated[
         str | None,

@@ -18,7 +18,7 @@ app.add_typer(cache, name="cache")
 
 
 @app.command()
-@corpus_options(without=["channel", "tracker", "scheduler", "cache"])
+@corpus_options(without=["scheduler"])
 def check(
     inputs: Inputs,
     out: Annotated[

@@ -99,9 +99,9 @@ def report(result: "Result", *, quiet: bool = False) -> None:
     if not quiet:
         for part in result.summary:
             print(part if isinstance(part, str) else as_columns(part))
-        if result.out:
+        if result.out and set(result.outputs) - {"run.json"}:
             print(f"The results are in {result.out}")
-    for failure in result.failures:
+    for failure in result.failure_lines:
         typer.echo(failure, err=True)
     if result.failures:
         raise typer.Exit(1)

@@ -30,6 +30,7 @@ from praatprosody.speech.units import Floats, semitones
 from praatprosody.speech.word_tiers import find_tier
 
 _PITCH_SLACK = 0.1
+_LEAST_VOICED = 0.1
 
 
 @dataclass(frozen=True)
@@ -90,8 +91,12 @@ class Analysis:
         identities = identify(self.source, [own.owner for own in turns], speakers)
         return [Voice(self, *parts) for parts in zip(turns, identities, columns, strict=True)]
 
+    @property
+    def chosen_channel(self) -> int | None:
+        return self.source.channel if self.reading.channel is None else self.reading.channel
+
     def channel_for(self, speaking: NDArray[np.bool_] | None) -> "Channel":
-        number = self.reading.channel if self.audio.channels > 1 else MIX
+        number = self.chosen_channel if self.audio.channels > 1 else MIX
         if number is None:
             number = choose_channel(self._powers, speaking)
         if number not in self._channels:
@@ -129,7 +134,7 @@ class Analysis:
     def _measure(self, number: int) -> "Channel":
         recording = self.audio.recording(number)
         if corrected := self.corrected_pitch():
-            return Channel(number, recording, corrected, intensity(recording))
+            return Channel(number, recording, corrected, intensity(recording), corrected=True)
         spec = self.reading.tracker
         self.pitch_source = registry.find("tracker", spec).name
         key = (
@@ -164,6 +169,7 @@ class Channel:
     recording: Recording
     track: PitchTrack
     intensity: Floats
+    corrected: bool = False
 
 
 @dataclass(eq=False)
@@ -204,6 +210,17 @@ class Voice:
         track = self.channel.track.on_frames(self.recording.start, self.recording.frame_count)
         if skip := self.analysis.reading.skip:
             track = track.only(track.times >= track.start + skip - 1e-6)
+        if (
+            self.channel.corrected
+            and len(self.analysis.voices) > 1
+            and self.words
+            and track.voiced[self.speaking].mean() < _LEAST_VOICED
+        ):
+            raise ProsodyError(
+                f"The pitch in {self.analysis.pitch_source} has next to nothing for "
+                f'"{self.turns.tier}". '
+                "Make it from a mix in which every speaker is heard, or give --tracker."
+            )
         # Microphones bleed, so pitch outside a speaker's words is somebody else's.
         return track if self.speaking is None else track.only(self.speaking)
 

@@ -11,11 +11,11 @@ import numpy as np
 from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.listing import list_folder
 from praatprosody.corpus.options import CorpusOptions
-from praatprosody.corpus.pairing import absolute
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Inputs
 from praatprosody.errors import ProsodyError, explain
+from praatprosody.folders import absolute
 from praatprosody.io.audio import Audio
 from praatprosody.speech.word_tiers import find_tier
 

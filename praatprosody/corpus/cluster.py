@@ -47,7 +47,7 @@ class Cluster(Remote):
         # Dask itself has already moved the item to other workers.
         return Failure(f"The cluster could not analyse this file ({one_line(error)}). Check it.")
 
-    def close(self) -> None:
+    def close(self, *, abruptly: bool = False) -> None:
         self._client.close()
 
 

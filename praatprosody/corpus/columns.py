@@ -27,6 +27,12 @@ class Identity(NamedTuple):
 def add_columns(sources: Sequence[Source], fields: str | None, metadata: Path | None) -> list[str]:
     """Give each source its columns, or a problem. Return the columns' names."""
     usable = [source for source in sources if not source.problem]
+    # A results folder brings the columns that it was made with, unless the user gives others.
+    recalled = {(*s.columns, *next(iter(s.metadata.values()), ())) for s in usable}
+    if len(recalled) == 1 and not (fields or metadata):
+        return list(recalled.pop())
+    for source in usable:
+        source.columns, source.metadata = {}, {}
     names = _add_fields(usable, fields) if fields else []
     if metadata:
         joined = _add_metadata([source for source in usable if not source.problem], metadata)
@@ -43,7 +49,13 @@ def columns_of(source: Source, tier: str, owner: str) -> dict[str, str]:
     if not source.metadata:
         return dict(source.columns)
     rows = {key.casefold(): row for key, row in source.metadata.items()}
-    for key in (tier.casefold(), owner.casefold(), ""):
+    # A row for a speaker's word tier holds for their other tiers too.
+    theirs = [
+        key
+        for key in rows
+        if (key.startswith(f"{owner.casefold()} - ") if owner else len(rows) == 1)
+    ]
+    for key in (tier.casefold(), owner.casefold(), *theirs, ""):
         if key in rows:
             return {**source.columns, **rows[key]}
     raise ProsodyError(f'The metadata has no row for the tier "{tier}" of this file. Add one.')

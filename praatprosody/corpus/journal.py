@@ -12,6 +12,7 @@ from praatprosody.errors import ProsodyError
 from praatprosody.io.atomic import PARTIAL_SUFFIX, file_digest, partial_file, write_whole
 
 JOURNAL_NAME = ".praatprosody-journal"
+RECORD = "run.json"
 
 
 class Earlier(NamedTuple):
@@ -35,11 +36,13 @@ def read_journal(folder: Path) -> dict[str, list[dict[str, Any]]]:
 
 
 class OutputFolder:
-    def __init__(self, folder: Path, *, overwrite: bool, inputs: Iterable[Path] = ()) -> None:
+    def __init__(
+        self, folder: Path, command: str, *, overwrite: bool, inputs: Iterable[Path] = ()
+    ) -> None:
         if folder.exists() and not folder.is_dir():
             raise ProsodyError(f"{folder} is a file. Give --out a folder.")
         folder.mkdir(parents=True, exist_ok=True)
-        self.folder, self.overwrite = folder, overwrite
+        self.folder, self.command, self.overwrite = folder, command, overwrite
         self._entries = read_journal(folder)
         self._written: set[str] = set()
         self._inputs = {_identity(path) for path in inputs if path.exists()}
@@ -75,13 +78,25 @@ class OutputFolder:
             self._check_replaceable(name, keeps)
             worked_on = bool(keeps and keeps.worked_on)
             entry = {"name": name, "digest": file_digest(partial), "worked_on": worked_on}
-            entry["notes"] = notes or {}
+            entry |= {"command": self.command, "notes": notes or {}}
             with (self.folder / JOURNAL_NAME).open("a", encoding="ascii") as journal:
                 journal.write(f"\n{json.dumps(entry)}")
             self._entries.setdefault(name, []).append(entry)
             path.parent.mkdir(parents=True, exist_ok=True)
             partial.replace(path)
             self._written.add(name)
+
+    def notes_by_sound(self) -> dict[str, dict[str, Any]]:
+        """Return, for the digest of each sound, the notes of its outputs by their names."""
+        found: dict[str, dict[str, Any]] = defaultdict(dict)
+        for name, entries in self._entries.items():
+            if digest := entries[-1]["notes"].get("digest"):
+                found[digest][name] = entries[-1]["notes"]
+        return dict(found)
+
+    def last_command(self, name: str) -> str:
+        """Return the command that last wrote a file, or "" if none did."""
+        return str(self._entries.get(name, [{}])[-1].get("command", ""))
 
     def is_input(self, path: Path) -> bool:
         return _identity(path) in self._inputs
@@ -110,6 +125,9 @@ class OutputFolder:
                 f"{present.path} was edited, or not written by praatprosody, and has been left as "
                 "it is. Move it away, use another --out, or give --overwrite to lose it."
             )
+        other = self.last_command(name)
+        if other == "annotate" != self.command and name != RECORD and not self.overwrite:
+            raise ProsodyError(f"{present.path} is a result of annotate. Use another --out.")
 
 
 def _identity(path: Path) -> tuple[int, int] | Path:

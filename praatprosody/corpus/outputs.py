@@ -10,14 +10,13 @@ from types import TracebackType
 from typing import Any, Self
 
 from praatprosody import registry
-from praatprosody.corpus.journal import Earlier, OutputFolder
-from praatprosody.corpus.pairing import absolute
-from praatprosody.corpus.result import Result
+from praatprosody.corpus.journal import RECORD, Earlier, OutputFolder
+from praatprosody.corpus.result import Result, some_of
 from praatprosody.errors import ProsodyError, explain
+from praatprosody.folders import absolute
 from praatprosody.io.tables import LongTable, Row, Rows, format_table
 
 _LIBRARIES = ("praatprosody", "numpy", "praat-parselmouth", "soundfile", "soxr")
-_MOST_NAMED = 3
 
 
 def split_out(out: str | Path | None, name: str) -> tuple[Path | None, str]:
@@ -52,7 +51,9 @@ class Outputs:
             for spec in specs
         }
         folder = None if out is None else absolute(out)
-        self.folder = OutputFolder(folder, overwrite=overwrite, inputs=inputs) if folder else None
+        self.folder = (
+            OutputFolder(folder, command, overwrite=overwrite, inputs=inputs) if folder else None
+        )
         self.files: dict[str, dict[str, Any]] = {}
         self.result = Result(folder, summary=list(registry.plugins().failures))
         self.result.record = {
@@ -144,14 +145,22 @@ class Outputs:
             for note in fate.get("notes", []):
                 noted[note].append(file)
         for note, files in list(noted.items())[:10]:
-            more = f" and {len(files) - _MOST_NAMED} more" if len(files) > _MOST_NAMED else ""
-            self.say(f"{', '.join(files[:_MOST_NAMED])}{more}: {note}")
+            self.say(f"{some_of(files)}: {note}")
         if len(noted) > 10:
             self.say(f"run.json has {len(noted) - 10} more notes.")
         record = self.result.record
         record["summary"] = [part for part in self.result.summary if isinstance(part, str)]
         record["files"] = list(self.files.values())
         if self.folder:
-            text = json.dumps(record, indent=1, ensure_ascii=False, default=str) + "\n"
-            if self.write("run.json", text.encode(errors="replace")):
-                self.folder.tidy()
+            self._write_record(self.folder)
+
+    def _write_record(self, folder: OutputFolder) -> None:
+        """The outputs of earlier runs keep their record: under its own name, or in `run.json`."""
+        earlier, other = folder.earlier(RECORD), folder.last_command(RECORD)
+        if earlier and not self.result.outputs:
+            return
+        if earlier and other and other != folder.command and not earlier.worked_on:
+            self.write(f"run-{other.replace(' ', '-')}.json", earlier.path.read_bytes())
+        text = json.dumps(self.result.record, indent=1, ensure_ascii=False, default=str) + "\n"
+        if self.write(RECORD, text.encode(errors="replace")):
+            folder.tidy()

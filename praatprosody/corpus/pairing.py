@@ -1,18 +1,19 @@
 """From what the user named to a list of sources: each sound with its TextGrid and pitch file."""
 
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from praatprosody.corpus.journal import read_journal
 from praatprosody.corpus.listing import Listed, describe, list_folder
+from praatprosody.corpus.origins import recall
 from praatprosody.corpus.sources import Bundle, Inputs, Source, class_of
 from praatprosody.errors import ProsodyError
+from praatprosody.folders import absolute
 
 _SPPAS_ENDINGS = ("-merge", "-palign")
 
@@ -33,11 +34,6 @@ def as_inputs(inputs: Inputs) -> list[Path | Bundle]:
         else:
             result.append(item if isinstance(item, Bundle) else Bundle(item))
     return result
-
-
-def absolute(path: Any) -> Path:
-    # Not resolve(): a link's own name and neighbours are the ones that the user sees.
-    return Path(os.path.abspath(Path(path).expanduser()))  # noqa: PTH100
 
 
 def input_names(inputs: Sequence[Path | Bundle]) -> list[str]:
@@ -64,7 +60,11 @@ def find_sources(
         for source in _sources_of(item, number, siblings, with_grids=textgrids is None):
             if _is(item, "sound") and source.stem in named and source.textgrid is None:
                 source.textgrid = named[source.stem]
-            place = source.sound or source.textgrid if isinstance(item, Path) else None
+            place = (
+                (source.sound, source.textgrid)
+                if isinstance(item, Path) and (source.sound or source.textgrid)
+                else None
+            )
             sources.setdefault(place or object(), source)
     paired = {id(s): s.textgrid for s in sources.values() if s.sound is not None}
     used = {grid for grid in paired.values() if isinstance(grid, Path)}
@@ -108,7 +108,7 @@ def _sources_of(
     if item.is_dir():
         groups = _by_stem(list_folder(item))
         found = [source for stem, files in groups.items() if (source := pair(stem, files))]
-        _find_annotated_sounds(item, found)
+        recall(item, [source for source in found if source.problem == _NO_SOUND])
         nothing = (
             "This folder holds no sound. Give one with WAV, FLAC, AIFF, MP3, M4A or Ogg files."
         )
@@ -136,6 +136,8 @@ def _pair(stem: str, files: list[Listed], *, number: int, with_grids: bool) -> S
     source = Source(stem + (sounds or grids)[0].suffix, stem, stem, number, sound, grid, pitch)
     if not sounds:
         source.problem = _NO_SOUND
+    if re.search("[\ud800-\udfff]", str(sound or grid)):
+        source.problem = "Its name or folder is in another encoding than this system's. Rename it."
     for paths in (sounds, grids, pitches):
         if len(paths) > 1:
             source.problem = _rivals(paths)
@@ -145,32 +147,6 @@ def _pair(stem: str, files: list[Listed], *, number: int, with_grids: bool) -> S
 def _rivals(paths: list[Path]) -> str:
     names = " and ".join(path.name for path in paths)
     return f"{names} have the same name, so it is unclear which is meant. Move or rename one."
-
-
-def whereabouts(source: Source, out: Path | None) -> dict[str, Any]:
-    """Note for the journal where the sound is, also from `out`, in case both are moved together."""
-    if not (out and isinstance(source.sound, Path)):
-        return {}
-    places = [str(source.sound)]
-    with suppress(ValueError):  # on another drive
-        places.insert(0, os.path.relpath(source.sound, out))
-    return {"sound": places} | (
-        {"pitch": str(source.pitch)} if isinstance(source.pitch, Path) else {}
-    )
-
-
-def _find_annotated_sounds(folder: Path, sources: list[Source]) -> None:
-    """Let a folder that `annotate` wrote serve as a corpus: its journal knows the sounds."""
-    lone = [source for source in sources if source.problem == _NO_SOUND]
-    journal = read_journal(folder) if lone else {}
-    for source in lone:
-        notes = journal.get(f"{source.stem}.TextGrid", [{}])[-1].get("notes", {})
-        sounds = [absolute(folder / path) for path in notes.get("sound", [])]
-        if sound := next((path for path in sounds if path.is_file()), None):
-            source.sound, source.file, source.problem = sound, source.stem + sound.suffix, ""
-            source.tier = tuple(notes.get("tier", ()))
-            if notes.get("pitch") and not source.pitch and Path(notes["pitch"]).is_file():
-                source.pitch = Path(notes["pitch"])
 
 
 def _pair_from(folder: Path, sources: list[Source], part: str, flag: str) -> None:

@@ -1,6 +1,8 @@
 """What a command did: its outputs, what became of each file, and what it has to say."""
 
 import io
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,6 +10,14 @@ from typing import Any
 from praatprosody.errors import ProsodyError
 from praatprosody.io.praat_objects import object_from_bytes
 from praatprosody.io.tables import ENCODING, parse_table
+
+_MOST_NAMED = 3
+_MOST_ALIKE = 20
+
+
+def some_of(files: Sequence[str]) -> str:
+    more = f" and {len(files) - _MOST_NAMED} more" if len(files) > _MOST_NAMED else ""
+    return ", ".join(files[:_MOST_NAMED]) + more
 
 
 @dataclass
@@ -24,6 +34,19 @@ class Result:
     summary: list[str | list[dict[str, Any]]] = field(default_factory=list)
     record: dict[str, Any] = field(default_factory=dict, repr=False)
     contents: dict[str, bytes] = field(default_factory=dict, repr=False)
+
+    @property
+    def failure_lines(self) -> list[str]:
+        """The failures, with one line for a cause that many files share."""
+        causes = defaultdict(list)
+        for failure in self.failures:
+            file, _, cause = failure.partition(": ")
+            causes[cause].append(file)
+        return [
+            f"{file}: {cause}"
+            for cause, files in causes.items()
+            for file in (files if len(files) <= _MOST_ALIKE else [some_of(files)])
+        ]
 
     def read(self, name: str) -> bytes:
         """Return one output, named by its path or, if only one has it, by its extension."""

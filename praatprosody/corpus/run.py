@@ -15,12 +15,13 @@ from praatprosody.corpus.cache import Cache, limit_megabytes, user_cache
 from praatprosody.corpus.columns import add_columns
 from praatprosody.corpus.options import CorpusOptions, listed
 from praatprosody.corpus.outputs import Outputs
-from praatprosody.corpus.pairing import absolute, as_inputs, find_sources, input_names
+from praatprosody.corpus.pairing import as_inputs, find_sources, input_names
 from praatprosody.corpus.progress import progress
 from praatprosody.corpus.sources import Inputs, Source
 from praatprosody.corpus.turns import Need
 from praatprosody.corpus.workers import Cores, Failure, Workers, core_count
 from praatprosody.errors import ProsodyError
+from praatprosody.folders import absolute
 from praatprosody.speech.speaker import Speaker, Tally
 
 T = TypeVar("T")
@@ -35,6 +36,7 @@ class Run(Outputs):
 
     `need` says what the command needs of a TextGrid. `default_tracker` applies unless the user
     gives one. `columns` names the fields and metadata, and `input_names` each input.
+    With `renews`, a results folder that is both input and `out` is made again from its corpus.
     """
 
     def __init__(
@@ -47,6 +49,7 @@ class Run(Outputs):
         settings: Mapping[str, Any] = {},
         plugins: Mapping[registry.Kind, Sequence[str]] = {},
         default_tracker: str = registry.DEFAULT_TRACKER,
+        renews: bool = False,
         **options: Unpack[CorpusOptions],
     ) -> None:
         if unknown := sorted(options.keys() - CorpusOptions.__annotations__.keys()):
@@ -70,6 +73,12 @@ class Run(Outputs):
             for path in (options.get("textgrids"), options.get("pitch"), options.get("metadata"))
         )
         found = find_sources(self.inputs, textgrids=textgrids, pitch=pitch)
+        for source in found if renews and out else []:
+            if (
+                source.textgrid == absolute(out or "") / f"{source.stem}.TextGrid"
+                and source.recalled
+            ):
+                source.textgrid = source.original
         if need == "sound":
             found = [s for s in found if s.sound is not None or s.textgrid is None] or found
         if not any(source.sound is not None for source in found):
@@ -120,7 +129,7 @@ class Run(Outputs):
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
     ) -> None:
-        self._workers.close()
+        self._workers.close(abruptly=error is not None)
         if error is None:
             self._describe_speakers()
         super().__exit__(kind, error, _)
@@ -190,7 +199,7 @@ class Run(Outputs):
             how = (
                 "from the column `speaker`"
                 if self.speakers_known
-                else "one for each file or word tier. To pool files, name a speaker in --fields"
+                else "one for each file or word tier (--fields can name them)"
             )
             self.result.record["speakers"] = {"count": len(self.people), "found": how}
             self.say(f"Speakers: {len(self.people)}, {how}.")

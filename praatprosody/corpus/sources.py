@@ -48,9 +48,12 @@ class Source:
     pitch: Any = None
     problem: str = ""
     tier: tuple[str, ...] = ()
+    channel: int | None = None
     columns: dict[str, str] = field(default_factory=dict)
     metadata: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     earlier: Earlier | None = None
+    recalled: bool = False  # from a results folder
+    original: Path | None = None  # the input's TextGrid, where `textgrid` is a result
 
     @property
     def files(self) -> list[Path]:

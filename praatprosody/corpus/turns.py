@@ -1,12 +1,15 @@
 """Who speaks when in a recording, and whether its TextGrid fits its sound."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 from praatprosody.errors import ProsodyError
 from praatprosody.io.audio import Audio
 from praatprosody.speech.marks import find_marks, middles, without
-from praatprosody.speech.tiers import Grid, Interval, Word
+from praatprosody.speech.tiers import Grid, Interval, Word, seconds_covered
 from praatprosody.speech.word_tiers import (
     WordTier,
     find_word_tiers,
@@ -45,7 +48,7 @@ def find_turns(
     tiers = [] if list(wanted) == [NO_TIER] else _tiers(grid, wanted, need)
     _check_fit(grid, audio, tiers, notes)
     if need == "intervals":
-        return [_with_speech(grid, tier) for tier in tiers]
+        return [own for tier in tiers for own in _with_speech(grid, tier)]
     notes += [f'The tier "{tier.name}" has no words.' for tier in tiers if not tier.words]
     if not any(tier.words for tier in tiers):
         return whole
@@ -95,20 +98,29 @@ def _alternatives(name: str, grid: Grid) -> list[str]:
     return [name] if name in grid.names else name.replace("|", ",").split(",")
 
 
-def _with_speech(grid: Grid, tier: WordTier) -> Turns:
+def _with_speech(grid: Grid, tier: WordTier) -> list[Turns]:
     """A speaker's usual pitch comes from all their speech, not from the chosen intervals alone."""
     try:
         speakers = [found for found in find_word_tiers(grid) if found.words]
     except ProsodyError:
         speakers = []
-    if len(speakers) > 1:
-        prefixed = [found for found in speakers if tier.name.startswith(f"{found.owner} - ")]
-        if not prefixed:
-            return Turns(tier.name, tier.owner, tier.words, tier.words)
-        tier, speakers = tier._replace(owner=prefixed[0].owner), prefixed
     if not speakers:
-        return Turns(tier.name, tier.owner, tier.words, tier.words if tier.owner else None)
-    return Turns(tier.name, tier.owner, tier.words, [*speakers[0].words, *tier.words])
+        return [Turns(tier.name, tier.owner, tier.words, tier.words if tier.owner else None)]
+    named = [s for s in speakers if s.name == tier.name or tier.name.startswith(f"{s.owner} - ")]
+    speakers = named or speakers
+    # On a tier that speakers share, an interval is theirs who says most in it.
+    said = np.array([seconds_covered(tier.words, speaker.words) for speaker in speakers])
+    if len(speakers) > 1 and not said.any(axis=0).all():
+        lone = tier.words[int(said.any(axis=0).argmin())]
+        raise ProsodyError(
+            f'"{lone.text}" at {lone.start:.2f} s on the tier "{tier.name}" covers no speaker\'s '
+            f'words. Move it, or use tiers such as "{speakers[0].owner} - {tier.name}".'
+        )
+    turns = []
+    for number, speaker in enumerate(speakers):
+        own = list(compress(tier.words, said.argmax(axis=0) == number))
+        turns.append(Turns(tier.name, speaker.owner or tier.owner, own, [*speaker.words, *own]))
+    return turns
 
 
 def _check_fit(grid: Grid, audio: Audio, tiers: list[WordTier], notes: list[str]) -> None:

@@ -59,7 +59,7 @@ class Workers:
             finished(index)
             yield result
 
-    def close(self) -> None:
+    def close(self, *, abruptly: bool = False) -> None:
         pass
 
 
@@ -128,9 +128,9 @@ class Cores(Remote):
             return Failure(_CRASHED)
         return alone.result()
 
-    def close(self) -> None:
+    def close(self, *, abruptly: bool = False) -> None:
         if self._pool is not None:
-            self._pool.shutdown(kill_workers=True)
+            self._pool.shutdown(kill_workers=abruptly)
             self._pool = None
 
 

@@ -41,19 +41,27 @@ def saved_models(kind: str) -> list[str]:
     return [path.stem for path in sorted(model_folder().glob("*.json")) if is_model(path, kind)]
 
 
-def named_model(name: str) -> Path:
+def named_model(name: str, kind: str) -> Path:
     """Return where a model of this name is saved. Call it before training, to check the name."""
-    if name == "default" or not re.fullmatch(r"\w[\w .-]{0,80}", name):
-        raise ProsodyError(f'A model cannot be called "{name}". Use letters, digits and hyphens.')
-    return model_folder() / f"{name}.json"
+    if name == "default":
+        raise ProsodyError('"default" is the name of the model that ships. Choose another.')
+    if not re.fullmatch(r"\w[\w .-]{0,80}", name):
+        raise ProsodyError(f'A model cannot be called "{name}". Use letters, digits, - and spaces.')
+    path = model_folder() / f"{name}.json"
+    if path.exists() and not is_model(path, kind):
+        raise ProsodyError(f'"{name}" is the name of a model of another kind. Choose another.')
+    return path
 
 
-def save_named(name: str, content: bytes) -> None:
-    """Save a model for use by name. One that had the name stays beside it, as a backup."""
-    path = named_model(name)
+def save_named(name: str, kind: str, content: bytes) -> list[str]:
+    """Save a model for use by name. Return a line on the one that had the name, if any."""
+    path, lines = named_model(name, kind), []
     if path.exists() and (former := path.read_bytes()) != content:
-        write_whole(path.with_suffix(f".{digest(former)[:8]}.backup"), former)
+        backup = path.with_suffix(f".{digest(former)[:8]}.backup")
+        write_whole(backup, former)
+        lines.append(f'The earlier model "{name}" is kept as {backup}')
     write_whole(path, content)
+    return lines
 
 
 def is_model(path: Path, kind: str) -> bool:

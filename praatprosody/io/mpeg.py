@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -19,6 +20,11 @@ _PRAAT_DELAY = 625
 _LONGEST_FRAME = 1441  # bytes
 # The tag, its flags and, where the lowest flag is set, the number of frames.
 _XING = re.compile(rb"(?:Xing|Info)\0\0\0(?:[\1\3\5\7\x09\x0b\x0d\x0f](....))?", re.DOTALL)
+
+# Before version 19, which has no such option, PyAV fails on a title that is not UTF-8.
+_ANY_TAGS: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 
 Opened = tuple[Callable[[], Iterator[Samples]], int, int, int]
 
@@ -59,7 +65,7 @@ def _skipped_bytes(path: Path, first_frame: int) -> bytes:
 def _container(path: Path, form: str) -> Iterator[InputContainer]:
     # The format is named, so that FFmpeg never takes a file for a playlist to be fetched.
     try:
-        with av.open(f"file:{path}", "r", format=form, metadata_errors="ignore") as container:
+        with av.open(f"file:{path}", "r", format=form, **_ANY_TAGS) as container:
             if not container.streams.audio:
                 raise _unreadable(form)
             yield container

@@ -10,7 +10,7 @@ from typing import Any, Unpack
 from praatprosody import registry
 from praatprosody.corpus.analysis import Analysis, Voice
 from praatprosody.corpus.options import CorpusOptions
-from praatprosody.corpus.pairing import whereabouts
+from praatprosody.corpus.origins import whereabouts
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Inputs

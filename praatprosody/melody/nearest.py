@@ -11,10 +11,10 @@ import numpy as np
 
 from praatprosody import registry
 from praatprosody.corpus.outputs import Outputs, split_out
-from praatprosody.corpus.pairing import absolute
 from praatprosody.corpus.result import Result
 from praatprosody.errors import ProsodyError
 from praatprosody.figures.formats import FORMATS, FigureFormat, check_format
+from praatprosody.folders import absolute
 from praatprosody.io.models import find_model
 from praatprosody.melody.model import MelodyModel
 from praatprosody.melody.notation import as_numbers, as_text, parse_contour, sketch

@@ -53,7 +53,7 @@ def train(
     if not 0 <= seed < 2**32:
         raise ProsodyError(f"--seed must be from 0 to {2**32 - 1}.")
     if name:
-        named_model(name)
+        named_model(name, "melody")
     items = as_inputs(inputs)
     written = [Codes.load(item) for item in items if isinstance(item, Path) and is_codes(item)]
     if written:
@@ -228,5 +228,5 @@ def _write(run: Outputs, model: MelodyModel, file: str, name: str | None) -> Non
             "chance: other speech of the same kind would change most of them."
         )
     if name:
-        save_named(name, content)
+        run.say(*save_named(name, "melody", content))
         run.say(f'The model is saved as "{name}".')

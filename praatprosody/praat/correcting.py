@@ -13,6 +13,7 @@ from praatprosody.io.praat_objects import call
 from praatprosody.io.textgrid import format_textgrid, grid_from_praat, read_textgrid
 from praatprosody.praat.job import Job
 from praatprosody.praat.reply import Reply
+from praatprosody.speech.marks import find_marks
 from praatprosody.speech.tiers import Grid
 from praatprosody.speech.units import Seconds
 
@@ -33,7 +34,11 @@ def review_queue(job: Job, reply: Reply) -> None:
 def review_open(job: Job, reply: Reply) -> None:
     sound, textgrid, start = _cells(job, "sound", "textgrid", "start")
     begin = float(start) - 0.5
-    _open(reply, Path(sound), read_textgrid(Path(textgrid)), begin, begin + _WINDOW)
+    grid = read_textgrid(Path(textgrid))
+    _open(reply, Path(sound), grid, begin, begin + _WINDOW)
+    # So that what is typed goes onto the stars, and not into a word.
+    stars = [grid.names.index(marks.stars.name) for marks in find_marks(grid).values()]
+    reply.lines += ["nocheck Select next tier"] * min(stars, default=0)
     reply.do("endeditor")
 
 
@@ -42,7 +47,11 @@ def review_save(job: Job, reply: Reply) -> None:
     shown = grid = grid_from_praat(selected.read())
     if job["checked"] == "file":
         grid = review.mark_checked(shown, shown.start, shown.end)
-    elif job["checked"] and float(job["start"]) < float(job["end"]):
+    elif (
+        job["checked"]
+        and "undefined" not in job["start"]
+        and float(job["start"]) < float(job["end"])
+    ):
         grid = review.mark_checked(shown, float(job["start"]), float(job["end"]))
     elif job["checked"]:
         reply.say(["Nothing was selected, so nothing was marked as checked."])

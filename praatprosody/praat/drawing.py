@@ -1,18 +1,18 @@
 """The figure of `plot`, drawn with Praat's own pen so that it can be saved as PDF or EPS."""
 
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
 from praatprosody.annotation.plotting import AUTO, pictures
 from praatprosody.figures.utterance import Picture, VoicePicture
 from praatprosody.praat.job import Job
-from praatprosody.praat.picture import plain
+from praatprosody.praat.picture import RESTORE_VIEWPORT, note_viewport, plain
 from praatprosody.praat.reply import Reply, literal
 from praatprosody.prominence.model import DEFAULT_MODEL
 from praatprosody.speech.units import Seconds
 
-_LONGEST: Seconds = 10.0
+_MOST_LINES = 2
 _ROW = 0.1  # of a speaker's height, for each row of text
 _BLUE, _ORANGE, _TINT, _GREY = "{0,0.45,0.7}", "{0.84,0.37,0}", "{0.99,0.92,0.85}", "{0.6,0.6,0.6}"
 _CHARACTER = 0.47  # the mean width of a letter, in points for each point of font size
@@ -30,28 +30,33 @@ def draw(job: Job, reply: Reply) -> None:
         model=AUTO if job["model"] == DEFAULT_MODEL else job["model"],
         **job.options,
     )
-    reply.lines.append("info$ = Picture info")
-    for side in ("left", "right", "top", "bottom"):
-        reply.lines.append(f'{side} = extractNumber (info$, "Outer viewport {side}:")')
+    note_viewport(reply)
     reply.lines += [
         'size = extractNumber (info$, "Font size:")',
         'font$ = extractLine$ (info$, "Font: ")',
         'points = 72 * (extractNumber (info$, "Inner viewport right:") '
         '- extractNumber (info$, "Inner viewport left:"))',
     ]
+    if not end:
+        found = [line for picture in found for line in _first_lines(picture, reply)]
     for number, picture in enumerate(found):
-        if not end and picture.end - picture.start > _LONGEST:
-            picture = picture.between(*next(picture.lines(_LONGEST)))
-            reply.say([f"{picture.name}: drawn up to {picture.end:.1f} s. Give times for more."])
         rows = (f"top + (bottom - top) * {row / len(found)}" for row in (number, number + 1))
         reply.lines.append(f"Select outer viewport: left, right, {', '.join(rows)}")
         _draw_picture(picture, reply)
     reply.lines += [
-        "Select outer viewport: left, right, top, bottom",
+        RESTORE_VIEWPORT,
         'Colour: {extractNumber (info$, "Red:"), extractNumber (info$, "Green:"), '
         'extractNumber (info$, "Blue:")}',
         'Line width: extractNumber (info$, "Line width:")',
     ]
+
+
+def _first_lines(picture: Picture, reply: Reply) -> list[Picture]:
+    """Break a sound into lines on which its words can be read."""
+    lines = list(islice(picture.lines(), _MOST_LINES + 1))
+    if len(lines) > _MOST_LINES:
+        reply.say([f"{picture.name}: drawn up to {lines[-2][1]:.1f} s. Give times for more."])
+    return [picture.between(*line) for line in lines[:_MOST_LINES]]
 
 
 def _draw_picture(picture: Picture, reply: Reply) -> None:

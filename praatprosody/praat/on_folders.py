@@ -6,10 +6,11 @@ from typing import Any
 
 import praatprosody as pp
 from praatprosody import registry
+from praatprosody.corpus.journal import JOURNAL_NAME
 from praatprosody.corpus.result import Result
 from praatprosody.errors import ProsodyError
 from praatprosody.praat.installer import install
-from praatprosody.praat.job import Job
+from praatprosody.praat.job import AUTOMATIC, Job
 from praatprosody.praat.picture import paste_figures
 from praatprosody.praat.reply import Reply
 
@@ -36,6 +37,8 @@ def folders_of(job: Job) -> dict[str, str]:
             f"There is no folder {inputs}. Check the path, or leave it empty to browse."
         )
     out = job.path("out") if job["out"] else Path(f"{inputs}_{_ENDINGS[job['command']]}")
+    if job["command"] == "annotate_folder" and not job["out"] and (inputs / "words.csv").exists():
+        out = inputs if (inputs / JOURNAL_NAME).exists() else out
     return {"inputs": str(inputs), "out": str(out)}
 
 
@@ -56,7 +59,9 @@ def run(job: Job, progress: Callable[[str, float], None]) -> Result:
             folder, coder=job["coder"], backend=job["backend"], name=name, **shared
         ),
         "compare_languages": lambda: pp.melody.compare(
-            _languages(folder, Path(job["out"])), **shared
+            _languages(folder, Path(job["out"])),
+            coder=None if job["coder"] == AUTOMATIC else job["coder"],
+            **shared,
         ),
         "extract_contours": lambda: pp.contours.extract(folder, by=job["by"] or "label", **shared),
         "search_contours": lambda: pp.contours.search(folder, like=job["contour"], **shared),
@@ -73,7 +78,7 @@ def run(job: Job, progress: Callable[[str, float], None]) -> Result:
 
 def show(result: Result, reply: Reply) -> None:
     """Bring the summary to the Info window, tables to the list, figures to the Picture window."""
-    reply.say([*result.summary, *result.failures[:_MOST_FAILURES]])
+    reply.say([*result.summary, *result.failure_lines[:_MOST_FAILURES]])
     paste_figures(reply, [result.read(name) for name in result.outputs if name.endswith(".png")])
     for name in (name for name in result.outputs if name.endswith(".csv")):
         if result.out and (result.out / name).stat().st_size > _LARGEST_TABLE_MB * 1e6:
@@ -100,9 +105,14 @@ def refresh(job: Job, reply: Reply) -> None:
     )
 
 
+def _is_result(folder: Path) -> bool:
+    ours = folder.name.endswith(tuple(f"_{ending}" for ending in _ENDINGS.values()))
+    return ours and (folder / JOURNAL_NAME).exists()
+
+
 def _languages(folder: Path, out: Path) -> list[Path]:
     inside = (path for path in sorted(folder.iterdir()) if path.is_dir() and path != out)
-    groups = [path for path in inside if not path.name.startswith(".")]
+    groups = [path for path in inside if not (path.name.startswith(".") or _is_result(path))]
     if len(groups) < 2:
         raise ProsodyError(f"{folder} needs a subfolder for each of at least two languages.")
     return groups

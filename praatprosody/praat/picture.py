@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from praatprosody.praat.reply import Reply
 
-_WIDTH = 6.0  # inches, Praat's own default
-_PAGE = 12.0
+RESTORE_VIEWPORT = "Select outer viewport: left, right, top, bottom"
 
 _TRIGRAPHS = str.maketrans(
     {"\\": r"\bs", "%": r"\% ", "#": r"\# ", "^": r"\^ ", "_": r"\_ ", "\n": " "}
@@ -18,25 +17,28 @@ def plain(text: str) -> str:
     return text.translate(_TRIGRAPHS)
 
 
+def note_viewport(reply: Reply) -> None:
+    """Give the script `info$`, and the selection's `left`, `right`, `top` and `bottom`."""
+    reply.lines.append("info$ = Picture info")
+    for side in ("left", "right", "top", "bottom"):
+        reply.lines.append(f'{side} = extractNumber (info$, "Outer viewport {side}:")')
+
+
 def paste_figures(reply: Reply, figures: Sequence[bytes]) -> None:
-    """Paint PNG figures one below the other, from the corner of the selected viewport."""
+    """Fit the first PNG into the selected viewport, and each further one into as much below it."""
     if not figures:
         return
-    shapes = [struct.unpack(">II", png[16:24]) for png in figures]
-    width = min(_WIDTH, _PAGE / sum(high / wide for wide, high in shapes))
-    reply.lines += [
-        "picture$ = Picture info",
-        'left = extractNumber (picture$, "Outer viewport left:")',
-        'top = extractNumber (picture$, "Outer viewport top:")',
-    ]
-    reached = 0.0
-    for png, (wide, high) in zip(figures, shapes, strict=True):
-        bottom = reached + width * high / wide
-        reply.do("Read from file", reply.file(png, ".png"))
+    note_viewport(reply)
+    for number, png in enumerate(figures):
+        wide, high = struct.unpack(">II", png[16:24])
         reply.lines += [
-            f"Select inner viewport: left, left + {width}, top + {reached}, top + {bottom}",
-            "Paint image: 0, 0, 0, 0",
-            "Remove",
+            f"upper = top + {number} * (bottom - top)",
+            "Select inner viewport: left, right, upper, upper + bottom - top",
+            "Axes: 0, 1, 0, 1",
+            'Paint rectangle: "white", 0, 1, 0, 1',
+            f"width = min (right - left, (bottom - top) * {wide / high})",
+            f"Select inner viewport: left, left + width, upper, upper + width * {high / wide}",
         ]
-        reached = bottom
-    reply.lines.append(f"Select outer viewport: left, left + {width}, top, top + {reached}")
+        reply.do("Read from file", reply.file(png, ".png"))
+        reply.lines += ["Paint image: 0, 0, 0, 0", "Remove"]
+    reply.lines.append(RESTORE_VIEWPORT)

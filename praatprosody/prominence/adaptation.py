@@ -60,7 +60,7 @@ def adapt(
     if method != "prior" and not base:
         raise ProsodyError(f"--method {method} needs a base corpus. Give one with --base.")
     if name:
-        named_model(name)
+        named_model(name, "prominence")
     start, apart = Start(model, base, base_labels, base_fields, features, penalty), listed(split_by)
     with LabelledRun(
         "adapt",

@@ -32,7 +32,7 @@ def train(
     """
     check_penalty(penalty)
     if name:
-        named_model(name)
+        named_model(name, "prominence")
     settings = {"name": name, "penalty": penalty}
     with LabelledRun(
         "train",
@@ -81,5 +81,5 @@ def save_model(
     ).to_bytes()
     run.write(run.main, content)
     if name:
-        save_named(name, content)
+        run.say(*save_named(name, "prominence", content))
         run.say(f'The model is saved as "{name}", for --model and for the forms in Praat.')

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from praatprosody.errors import ProsodyError
 from praatprosody.speech.tiers import Grid, Tier, Word
 
 MELODY, STARS, SCORES, CHECKED = "melody", "prominence", "prominence-score", "checked"
@@ -98,4 +99,7 @@ def _holds_scores(tier: Tier) -> bool:
 
 def _last(tiers: Sequence[Tier], owner: str, role: str) -> Tier | None:
     pattern = re.compile(rf"{re.escape(tier_name(owner, role))}(?:-\d+)?")
-    return next((tier for tier in reversed(tiers) if pattern.fullmatch(tier.name)), None)
+    last = next((tier for tier in reversed(tiers) if pattern.fullmatch(tier.name)), None)
+    if last and sum(tier.name == last.name for tier in tiers) > 1:
+        raise ProsodyError(f'Several tiers are "{last.name}". Rename the one that is a copy.')
+    return last

@@ -1,13 +1,13 @@
 """Labelled stretches of time: words, tiers and whole TextGrids."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from praatprosody.speech.units import Seconds
+from praatprosody.speech.units import Floats, Seconds
 
 
 class Interval(NamedTuple):
@@ -19,6 +19,23 @@ class Interval(NamedTuple):
 
 
 Word = Interval
+
+
+def edges_of(intervals: Sequence[Interval]) -> tuple[Floats, Floats]:
+    starts, ends = np.array([item[:2] for item in intervals], dtype=np.float64).reshape(-1, 2).T
+    return starts, ends
+
+
+def seconds_covered(intervals: Sequence[Interval], by: Sequence[Interval]) -> Floats:
+    """Return how much of each interval lies inside any of `by`."""
+    if not by:
+        return np.zeros(len(intervals))
+    (starts, ends), (begins, finishes) = edges_of(intervals), edges_of(sorted(by))
+    finishes = np.maximum.accumulate(finishes)
+    begins = np.maximum(begins, np.r_[-np.inf, finishes[:-1]])
+    after = np.cumsum(finishes - begins)
+    times, covered = np.c_[begins, finishes].ravel(), np.c_[np.r_[0, after[:-1]], after].ravel()
+    return np.asarray(np.interp(ends, times, covered) - np.interp(starts, times, covered))
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,15 @@
+import re
 import shutil
-from dataclasses import replace
 
 import parselmouth
 import pytest
-from making import EXAMPLES, SENTENCE
+import soundfile
+from making import EXAMPLES, SENTENCE, write_grid
 from parselmouth.praat import call
 
 import praatprosody as pp
 from praatprosody.annotation.review import mark_checked, review_queue
+from praatprosody.io.models import save_named
 from praatprosody.io.textgrid import format_textgrid, read_textgrid
 from praatprosody.prominence.model import ProminenceModel
 
@@ -110,18 +112,37 @@ def test_an_untouched_melody_follows_the_coder(desk):
     assert read_textgrid(desk.output).tiers[MELODY - 1].points
 
 
-def test_a_star_follows_its_word_through_a_new_alignment(desk):
-    desk.star("an")
-    desk.edit("Shift times by", 0.15, path=desk.input)
-    grid = read_textgrid(desk.input)
-    words = grid.tiers[0].labelled
-    desk.input.write_bytes(
-        format_textgrid(replace(grid, start=0, end=2.99, tiers=()).with_tier("words", words))
-    )
-    assert desk.marks(-1) == "00010000"
+@pytest.mark.parametrize("shift", [0.15, -0.2])
+@pytest.mark.parametrize("name", ["words", "Word"])
+def test_marks_and_checks_follow_their_words_through_a_new_alignment(desk, shift, name):
+    desk.star("was")
+    desk.star("young")
+    desk.output.write_bytes(format_textgrid(mark_checked(read_textgrid(desk.output), 0, 1.06)))
+    words = read_textgrid(desk.input).tiers[0].labelled
+    moved = [(start + shift, end + shift, f"{text.upper()},") for start, end, text in words]
+    write_grid(desk.input, 2.99, {name: moved})
+    for _ in range(2):
+        assert desk.marks(-2) == "01000010"
+        assert "".join(row["checked"] for row in desk.annotate(-2).table()) == "11100000"
 
 
-@pytest.mark.parametrize("case", ["both", "pause", "tier removed", "other sound"])
+def test_marks_follow_their_speaker_when_another_joins(desk):
+    desk.star("not")
+    words = read_textgrid(desk.input).tiers[0].labelled
+    write_grid(desk.input, 2.99, {"A - words": words, "B - words": [(2.8, 2.9, "mm")]})
+    for _ in range(2):
+        assert desk.marks(-2) == "001000000"
+    assert len(read_textgrid(desk.output).tiers) == 10
+
+
+def test_a_silenced_word_gets_no_star(desk):
+    samples, rate = soundfile.read(desk.sound)
+    samples[int(1.48 * rate) : int(2.11 * rate)] = 0
+    soundfile.write(desk.sound, samples, rate)
+    assert desk.marks(+1) == "11111011"
+
+
+@pytest.mark.parametrize("case", ["both", "pause", "tier removed", "tier copied", "other sound"])
 def test_an_edit_that_cannot_be_kept_leaves_the_file_alone(desk, case):
     desk.star("not")
     inputs = None
@@ -132,11 +153,13 @@ def test_an_edit_that_cannot_be_kept_leaves_the_file_alone(desk, case):
         desk.edit("Set interval text", STARS, 1, "*")
     elif case == "tier removed":
         desk.edit("Remove tier", SCORES)
+    elif case == "tier copied":
+        desk.edit("Duplicate tier", STARS, STARS + 1, "prominence")
     else:
         inputs = shutil.copytree(desk.sound.parent, desk.folder / "other")
         shutil.copy(EXAMPLES / "english" / "austen_0930.wav", inputs / "a.wav")
     edited = desk.output.read_bytes()
-    assert "--overwrite" in desk.annotate(+1, inputs).failures[0]
+    assert re.search("--overwrite|Rename", desk.annotate(+1, inputs).failures[0])
     assert desk.output.read_bytes() == edited
 
 
@@ -156,6 +179,41 @@ def test_another_command_does_not_replace_corrections(desk):
     desk.star("not")
     desk.annotate(-1)
     assert "left as it is" in pp.melody.code(desk.sound, desk.out).failures[0]
+
+
+def test_another_command_keeps_the_results_and_record_of_annotate(desk):
+    assert "a result of annotate" in pp.melody.code(desk.sound, desk.out).failures[0]
+    pp.track_pitch(desk.sound, desk.out, format="csv")
+    assert '"command": "annotate"' in (desk.out / "run-annotate.json").read_text()
+
+
+def test_a_results_folder_is_renewed_with_the_columns_that_it_was_made_with(desk):
+    desk.annotate(-1, fields="{speaker}")
+    desk.star("not")
+    for _ in range(2):
+        rows = desk.annotate(-2, desk.out).table()
+        assert "".join(row["prominent"] for row in rows) == "00100000"
+    assert pp.annotate(desk.out).record["speakers"]["found"] == "from the column `speaker`"
+    assert len(read_textgrid(desk.output).tiers) == 5
+
+
+def test_a_corrected_file_is_not_annotated_again_under_another_name(desk):
+    desk.star("not")
+    assert "Your edits for it are in" in desk.annotate(-1, desk.folder).failures[0]
+    (desk.sound.parent / "sub").mkdir()
+    for path in (desk.sound, desk.input):
+        path.rename(path.parent / "sub" / path.name)
+    assert "Your edits for it are in" in desk.annotate(-1).failures[0]
+    (desk.out / "sub").mkdir()
+    desk.output.rename(desk.out / "sub" / desk.output.name)
+    assert desk.marks(-2) == "00100000"
+
+
+def test_a_name_is_not_taken_from_a_model_of_another_kind(tmp_path, monkeypatch):
+    monkeypatch.setenv("PRAATPROSODY_HOME", str(tmp_path))
+    save_named("mine", "prominence", ProminenceModel.load().to_bytes())
+    with pytest.raises(pp.ProsodyError, match="another kind"):
+        pp.melody.train(EXAMPLES, backend="counts", name="mine")
 
 
 def test_an_edited_table_is_left_alone(desk):

@@ -78,6 +78,13 @@ def test_an_input_is_never_replaced(tmp_path):
     assert (tmp_path / "a.TextGrid").read_bytes() == before
 
 
+def test_a_name_in_another_encoding_is_named(tmp_path):
+    pair(tmp_path / "a.wav")
+    (tmp_path / "a.wav").rename(tmp_path / "lat\udce9.wav")
+    (tmp_path / "a.TextGrid").unlink()
+    assert "lat\\udce9.wav: Its name" in pp.annotate(tmp_path, tmp_path / "out").failures[0]
+
+
 def test_an_empty_folder_starts_nothing(tmp_path):
     with pytest.raises(pp.ProsodyError, match="holds no sound"):
         pp.annotate(tmp_path)

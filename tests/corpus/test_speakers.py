@@ -103,6 +103,25 @@ def test_each_speaker_is_measured_on_their_own_channel_and_words(interview):
     assert result.record["speakers"]["count"] == 2
 
 
+def test_an_interval_on_a_shared_tier_belongs_to_the_speaker_in_it(interview):
+    tiers = {"A - words": FIRST, "B - words": SECOND, "target": [FIRST[0], SECOND[1]]}
+    write_grid(interview / "a.TextGrid", 2, tiers)
+    (interview / "m.csv").write_text("file,tier,speaker\na,A - words,ann\na,B - words,bo\n")
+    result = pp.contours.extract(
+        interview, tier="target", metadata=interview / "m.csv", format=None
+    )
+    rows = result.table("intervals.csv")
+    assert [row["speaker"] for row in rows] == ["ann", "bo"]
+    assert [float(row["semitones_mean"]) for row in rows] == pytest.approx([0, 0], abs=0.2)
+
+
+def test_a_pitch_file_that_lacks_a_speaker_is_refused(interview):
+    write_sound(interview / "pitch" / "a.wav", np.r_[voice(110, 1), np.zeros(RATE)])
+    pp.track_pitch(interview / "pitch", interview / "pitch")
+    failure = pp.annotate(interview / "a.wav", pitch=interview / "pitch").failures[0]
+    assert 'next to nothing for "B - words"' in failure
+
+
 def test_channel_overrides(interview):
     assert set(pp.annotate(interview, channel=1).record["files"][0]["channels"].values()) == {1}
     assert "no channel 3" in pp.annotate(interview, channel=3).failures[0]

@@ -73,6 +73,13 @@ def test_an_mp3_has_the_times_of_praats_sound(tmp_path, rate, header):
     assert len(ours) == len(praats)
 
 
+def test_an_mp3_with_a_title_in_latin_1(tmp_path):
+    path = encode(tmp_path / "a.mp3", "mp3", RATE, id3v2_version="0")
+    length = len(pp.read_recording(path).read())
+    path.write_bytes(path.read_bytes() + b"TAGZo\xeb".ljust(128, b"\0"))
+    assert len(pp.read_recording(path).read()) == pytest.approx(length, abs=576)
+
+
 def test_intensity_is_praats_whatever_the_dc_offset(tmp_path):
     praats = parselmouth.Sound(str(SENTENCE)).to_intensity(100, 0.001)
     recording = pp.read_recording(write_sound(tmp_path / "a.wav", SPEECH + 0.3, subtype="FLOAT"))

@@ -79,7 +79,9 @@ def test_a_melody_model_and_its_neighbours(praat):
         praat.command("neighbours", "3,0", "(none trained yet)"), fails=True
     )
     results = praat.results(
-        praat.command("train_melody", EXAMPLES, praat.folder / "m", "slopes", "counts", "mine", 1)
+        praat.command(
+            "train_melody", EXAMPLES, praat.folder / "m", "", "slopes", "counts", "mine", 1
+        )
     )
     assert_same_tables(praat, results, "melody", "train", EXAMPLES, "--backend", "counts")
     picture = praat.folder / "picture"
@@ -113,11 +115,14 @@ def test_comparing_languages_opens_the_report(praat):
         for copy in range(3):
             shutil.copytree(EXAMPLES / "english", group / str(copy))
     shutil.copytree(EXAMPLES / "russian", groups[1] / "3")
+    pp.melody.train(groups[0], f"{groups[0]}_melody_model", backend="counts")  # is no language
     browser = praat.folder / "browser"
     browser.write_text(f'#!/bin/sh\necho "$1" > {praat.folder}/opened\n')
     browser.chmod(0o755)
     praat.env["BROWSER"] = str(browser)
-    results = praat.results(praat.command("compare_languages", groups[0].parent, "", "", 1))
+    results = praat.results(
+        praat.command("compare_languages", groups[0].parent, "", "", "automatic", 1)
+    )
     assert_same_tables(praat, results, "melody", "compare", *groups)
     wait_until((praat.folder / "opened").exists)
     report = praat.folder / "languages_comparison" / "report.html"

@@ -101,6 +101,22 @@ def test_the_correction_loop_saves_stops_and_resumes(praat):
     assert any("?" in mark.text for mark in read_textgrid(second.textgrid).tiers[2].labelled)
 
 
+def test_corrections_are_saved_even_if_the_editor_was_closed(praat):
+    pp.annotate(SENTENCE, out := praat.folder / "out")
+    with Desktop(praat) as desktop:
+        choose(desktop, "Praat Objects", NEW_MENU, "Up", "Right", "Down")
+        desktop.type(FORM, *FIRST_FIELD, str(out))
+        desktop.click(FORM, -50, -30)
+        desktop.x("windowmove", desktop.window(PAUSE), 700, 720)
+        desktop.type("TextGrid austen", 600, 50, "?")  # in the text field: the stars are selected
+        desktop.x("key", "ctrl+w")
+        wait_until(lambda: not desktop.find("TextGrid austen"))
+        desktop.press(PAUSE, *SELECTION)
+        desktop.window(PAUSE)
+    grid = read_textgrid(out / "austen_0880.TextGrid")
+    assert "?" in grid.tiers[2].labels_at([1.495])[0] and not grid.tiers[4].labelled
+
+
 def test_a_hit_opens_zoomed_to_its_place(praat):
     hit = pp.contours.search(EXAMPLES, like="3,0").table("hits.csv")[1]
     info = praat.folder / "info.txt"

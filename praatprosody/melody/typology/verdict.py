@@ -15,7 +15,7 @@ _MOST_NAMED = 6
 
 def headline(comparison: Comparison) -> str:
     leading = comparison.findings[0]
-    start = f"{len(comparison.groups)} groups were compared, and {leading.method} leads."
+    start = f"{len(comparison.groups)} groups were compared. The main method is {leading.method}."
     tested = int(np.isfinite(leading.p).sum())
     if not tested:
         return f"{start} No pair could be tested, so these distances may be chance."
@@ -24,8 +24,8 @@ def headline(comparison: Comparison) -> str:
         f"{start} With whole {dealt} permuted, it separates {np.sum(leading.p < LEVEL)} of "
         f"{tested} {'pairs' if tested > 1 else 'pair'} at p < {LEVEL}"
         + (
-            f", and {np.sum(leading.p_holm < LEVEL)} after Holm's correction. Chance alone would "
-            f"separate {LEVEL * tested:.1f} before that correction."
+            f", and {np.sum(leading.p_holm < LEVEL)} after Holm's correction. Before that "
+            f"correction, {LEVEL:.0%} of pairs would be separated by chance alone."
             if tested > 1
             else "."
         )
