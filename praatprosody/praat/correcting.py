@@ -39,6 +39,7 @@ def review_open(job: Job, reply: Reply) -> None:
     # So that what is typed goes onto the stars, and not into a word.
     stars = [grid.names.index(marks.stars.name) for marks in find_marks(grid).values()]
     reply.lines += ["nocheck Select next tier"] * min(stars, default=0)
+    reply.do("Move cursor to", float(start))
     reply.do("endeditor")
 
 

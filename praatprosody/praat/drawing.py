@@ -13,7 +13,7 @@ from praatprosody.prominence.model import DEFAULT_MODEL
 from praatprosody.speech.units import Seconds
 
 _MOST_LINES = 2
-_ROW = 0.1  # of a speaker's height, for each row of text
+_ROW = 0.125  # of a speaker's height, for each row of text
 _BLUE, _ORANGE, _TINT, _GREY = "{0,0.45,0.7}", "{0.84,0.37,0}", "{0.99,0.92,0.85}", "{0.6,0.6,0.6}"
 _CHARACTER = 0.47  # the mean width of a letter, in points for each point of font size
 _SMALLEST = 0.6

@@ -114,7 +114,7 @@ def test_corrections_are_saved_even_if_the_editor_was_closed(praat):
         desktop.press(PAUSE, *SELECTION)
         desktop.window(PAUSE)
     grid = read_textgrid(out / "austen_0880.TextGrid")
-    assert "?" in grid.tiers[2].labels_at([1.495])[0] and not grid.tiers[4].labelled
+    assert "?" in grid.tiers[2].labelled[0].text and not grid.tiers[4].labelled
 
 
 def test_a_hit_opens_zoomed_to_its_place(praat):
