@@ -1,4 +1,4 @@
-"""Time every command through the command line, Python and Praat, on minutes and on hours.
+"""Time every command through the command line, Python and Praat, on minutes and on an hour.
 
     python benchmarks/commands.py DATA
 
@@ -22,7 +22,7 @@ from praatprosody.io.textgrid import format_textgrid, read_textgrid
 from praatprosody.praat.reply import literal
 
 COMMAND = Path(sys.executable).with_name("praatprosody")
-SIZES = {"4 min": 12, "2 h": 360}  # files of 10 s in each group
+SIZES = {"4 min": 12, "1 h": 180}  # files of 10 s in each group
 
 
 def jobs(corpus, checked):

@@ -26,8 +26,9 @@ from praatprosody.speech.speaker import Speaker, Tally
 
 T = TypeVar("T")
 
-_WORTH_A_POOL = 8e6  # bytes of sound; less is done before workers would have started
-_FILE_OVERHEAD = 50_000  # what any file costs, in bytes of sound
+_WORTH_A_POOL = 24e6  # bytes of WAV; less is done before workers would have started
+_FILE_OVERHEAD = 200_000  # what any file costs, in bytes of WAV
+_COMPRESSION = {".wav": 1, ".aif": 1, ".aiff": 1, ".flac": 3}
 _TRIM_SECONDS = 60
 
 
@@ -238,4 +239,5 @@ def _tallies(analysis: Analysis) -> dict[str, tuple[str, Tally, Tally]]:
 
 def _size(source: Source) -> int:
     known = isinstance(source.sound, Path) and source.sound.exists()
-    return _FILE_OVERHEAD + (source.sound.stat().st_size if known else 0)
+    weight = _COMPRESSION.get(source.sound.suffix.lower(), 10) if known else 0
+    return _FILE_OVERHEAD + (weight * source.sound.stat().st_size if known else 0)

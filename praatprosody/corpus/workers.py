@@ -103,11 +103,16 @@ class Cores(Remote):
     def submit(self, task: Callable[[Item], T], item: Item) -> "Future[T | Failure]":
         # Unlike multiprocessing, loky does not run the user's script again in each worker.
         import loky
+        from loky.backend.context import LokyContext  # by name, we might get scikit-learn's copy
 
         if self._pool is None:
             # With a timeout, workers end by themselves if this process is killed.
             self._pool = loky.ProcessPoolExecutor(
-                self.jobs, timeout=10, env=WORKER_ENVIRONMENT, initializer=_ignore_interrupts
+                self.jobs,
+                context=LokyContext(),
+                timeout=10,
+                env=WORKER_ENVIRONMENT,
+                initializer=_ignore_interrupts,
             )
         try:
             future: Future[T | Failure] = self._pool.submit(attempt, task, item)
