@@ -44,8 +44,13 @@ class Cluster(Remote):
         return future
 
     def recover(self, task: Callable[[Item], T], item: Item, error: BaseException) -> T | Failure:
-        # Dask itself has already moved the item to other workers.
-        return Failure(f"The cluster could not analyse this file ({one_line(error)}). Check it.")
+        """Dask has tried the batch on other workers already. Try each of its items alone."""
+        alone = self.submit(task, item)
+        if again := alone.exception():
+            return Failure(
+                f"The cluster could not analyse this file ({one_line(again)}). Check it."
+            )
+        return alone.result()
 
     def close(self, *, abruptly: bool = False) -> None:
         self._client.close()

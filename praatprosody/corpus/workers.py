@@ -5,7 +5,7 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -19,6 +19,7 @@ T = TypeVar("T")
 WORKER_ENVIRONMENT = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "PYTHONSAFEPATH"), "1"
 )
+_LARGEST_BATCH = 32
 _MOST_AHEAD = 1000  # finished results that may wait for a slow earlier one
 _CRASHED = (
     "The analysis crashed on this file, or ran out of memory. Check the file and the plugins."
@@ -75,24 +76,35 @@ class Remote(Workers):
     def map(
         self, task: Callable[[Item], T], items: Sequence[Item], finished: Callable[[int], None]
     ) -> Iterator[T | Failure]:
-        waiting = deque(range(len(items)))
-        running: dict[Future[T | Failure], int] = {}
+        # Sending a short file costs nearly as much as analysing it, so many go in batches.
+        size = min(max(len(items) // (4 * self.width), 1), _LARGEST_BATCH)
+        numbers = range(len(items))
+        waiting = deque(numbers[first : first + size] for first in numbers[::size])
+        running: dict[Future[Any], range] = {}
         results: dict[int, T | Failure] = {}
-        for wanted in range(len(items)):
+        for wanted in numbers:
             while wanted not in results:
                 while waiting and len(running) < self.width and len(results) < _MOST_AHEAD:
-                    index = waiting.popleft()
-                    running[self.submit(task, items[index])] = index
+                    batch = waiting.popleft()
+                    own = items[batch.start : batch.stop]
+                    running[self.submit(partial(_attempt_all, task), own)] = batch
                 ended = wait(running, return_when=FIRST_COMPLETED).done
                 if any(future.exception() for future in ended):
                     ended = wait(running).done
                 for future in ended:
-                    index, error = running.pop(future), future.exception()
-                    results[index] = (
-                        self.recover(task, items[index], error) if error else future.result()
-                    )
-                    finished(index)
+                    error = future.exception()
+                    for place, index in enumerate(running.pop(future)):
+                        results[index] = (
+                            self.recover(task, items[index], error)
+                            if error
+                            else future.result()[place]
+                        )
+                        finished(index)
             yield results.pop(wanted)
+
+
+def _attempt_all(task: Callable[[Item], T], items: Sequence[Item]) -> list[T | Failure]:
+    return [attempt(task, item) for item in items]
 
 
 class Cores(Remote):

@@ -132,6 +132,15 @@ def test_a_crash_costs_its_own_file_only(site):
     assert site.done == list("0124567")
 
 
+def test_a_crash_does_not_cost_the_other_files_of_its_batch(site):
+    for number in range(60):
+        write_sound(
+            site.folder / "in" / f"{number}.wav", voice(100 + number, 0.5 if number == 30 else 0.2)
+        )
+    assert site.annotate("--jobs", 2, status=1).stderr.count("crashed") == 1
+    assert len(site.done) == 59
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_after_an_interruption_the_same_command_finishes_the_rest(site, how):
     run = site.start("praatprosody", *site.arguments("probe:pause=0.2"), "--jobs", 2)
