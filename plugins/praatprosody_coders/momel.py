@@ -87,7 +87,7 @@ def _cuts(candidates: Floats) -> list[int]:
     change = np.zeros(count - 1)
     change[known] = (distances / np.maximum(distances.mean(axis=0), ROUNDING * 100)).mean(axis=1)
     edges = np.flatnonzero(np.diff(change > 1 + ROUNDING, prepend=False, append=False))
-    return [first + int(change[first:stop].argmax()) for first, stop in edges.reshape(-1, 2)]
+    return [int(first + change[first:stop].argmax()) for first, stop in edges.reshape(-1, 2)]
 
 
 def _average(candidates: Floats) -> Target | None:

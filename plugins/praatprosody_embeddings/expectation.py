@@ -43,7 +43,7 @@ def find_pieces(
     names, symbols, sizes = _numbered(corpus)
     remaining = (np.repeat(np.cumsum(sizes), sizes) - np.arange(len(symbols))).astype(np.int32)
     chance_of_length = (np.arange(longest + 1) >= shortest) / (longest - shortest + 1)
-    cuts = _chance_of_cuts(chance_of_length, sizes.max(initial=0))
+    cuts = _chance_of_cuts(chance_of_length, int(sizes.max(initial=0)))
     chance_of_start = cuts[np.repeat(sizes, sizes) - remaining]
     rows = np.full((longest, len(symbols)), -1, np.int32)
     kinds = np.zeros(len(symbols), np.int32)
@@ -95,7 +95,7 @@ def cooccurrences(pieces: Pieces, *, window: int, contexts: int) -> Any:
         after = earlier.T.tocsr() @ (reach @ later[:, :contexts])
         before = later.T.tocsr() @ (reach.T.tocsr() @ earlier[:, :contexts])
         total += sparse.hstack([after, before], format="csr")
-        first = stop
+        first = int(stop)
     return total
 
 

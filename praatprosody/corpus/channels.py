@@ -1,7 +1,7 @@
 """Which channel carries a speaker's voice."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from praatprosody.io.audio import Audio, mix
 from praatprosody.speech.intensity import slice_edges
@@ -53,5 +53,5 @@ def choose_channel(powers: Floats, speaking: NDArray[np.bool_] | None) -> int:
     return loudest + 1 if unequal or mixed < unrelated - _CANCELLED_DB else MIX
 
 
-def _decibels(power: Floats) -> Floats:
-    return 10 * np.log10(power)
+def _decibels(power: ArrayLike) -> Floats:
+    return np.asarray(10 * np.log10(np.asarray(power)))

@@ -33,7 +33,7 @@ def open_mp3(path: Path) -> Opened:
     """Return the decoder, rate, length and channels, on the timeline of Praat's Sound."""
     with _container(path, "mp3") as container:
         stream = container.streams.audio[0]
-        rate, channels = stream.rate, stream.channels
+        rate, channels = stream.codec_context.rate, stream.codec_context.channels
         places = [packet.pos or 0 for packet in container.demux(stream) if packet.size]
     if not places or not rate:
         raise _unreadable("mp3")
@@ -51,8 +51,13 @@ def open_mp3(path: Path) -> Opened:
 def open_m4a(path: Path) -> Opened:
     with _container(path, "m4a") as container:
         stream = container.streams.audio[0]
-        length = round((stream.duration or 0) * (stream.time_base or 0) * stream.rate)
-        return partial(_decode, path, "m4a", 0, length), stream.rate, length, stream.channels
+        length = round((stream.duration or 0) * (stream.time_base or 0) * stream.codec_context.rate)
+        return (
+            partial(_decode, path, "m4a", 0, length),
+            stream.codec_context.rate,
+            length,
+            stream.codec_context.channels,
+        )
 
 
 def _skipped_bytes(path: Path, first_frame: int) -> bytes:
@@ -90,7 +95,9 @@ def _blocks(path: Path, form: str) -> Iterator[Samples]:
         stream = container.streams.audio[0]
         if form == "mp3":
             stream.codec_context.options = {"flags2": "+skip_manual"}  # keep the encoder's delay
-        gather = av.AudioResampler("fltp", stream.layout, stream.rate, frame_size=BLOCK_LENGTH)
+        gather = av.AudioResampler(
+            "fltp", stream.codec_context.layout, stream.codec_context.rate, frame_size=BLOCK_LENGTH
+        )
         damaged = False
         for packet in container.demux(stream):
             try:

@@ -98,7 +98,8 @@ def _tabulate(
         values = np.column_stack(list(columns.values()))
         powers = np.array([np.isfinite(values), np.nan_to_num(values), np.nan_to_num(values) ** 2])
         classes = np.array([np.ones(len(kinds)), kinds == PROMINENT, kinds == PLAIN])
-        sums = dict(zip(columns, (classes @ powers).transpose(2, 0, 1), strict=True))
+        totals = classes @ powers
+        sums = {name: totals[:, :, number] for number, name in enumerate(columns)}
         rows = Rows(tuple(table), format_columns(table, len(kinds)))
         results.append((voice._replace(table={}, sets={}), rows, sums))
     return results

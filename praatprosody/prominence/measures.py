@@ -146,7 +146,8 @@ def _measures(outcomes: Floats, plain: Floats, prominent: Floats) -> Floats:
             2 * found / (2 * found + false + missed),
             in_order / (plain.sum(axis=0) * prominent.sum(axis=0)),
         ]
-    return np.where(np.isfinite(figures), figures, np.nan).T
+    table = np.array(figures)
+    return np.where(np.isfinite(table), table, np.nan).T
 
 
 def error_reduction(accuracy: Any, majority: Any) -> Any:

@@ -75,7 +75,7 @@ class Spans:
         squares = (contour[self.frames] - self.mean(contour)[self.owners]) ** 2
         count = self.count(contour)
         total = self._total(np.where(np.isnan(squares), 0, squares))
-        return np.sqrt(total / np.where(count > 1, count - 1, np.nan))
+        return np.asarray(np.sqrt(total / np.where(count > 1, count - 1, np.nan)))
 
     def max(self, contour: Floats) -> Floats:
         return self._extreme(np.fmax, contour)

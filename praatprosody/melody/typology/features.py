@@ -54,7 +54,7 @@ def ngrams_of(
     places = starts.frames + np.arange(length)[:, None]
     inside = (places >= first[starts.owners]) & (places < stop[starts.owners])
     tokens = np.where(inside, speech.symbols.take(places, mode="clip"), len(speech.tokens))
-    return units[starts.owners], starts.frames, tokens
+    return units[starts.owners], starts.frames, tokens.astype(np.intp)
 
 
 def feature_map(coder: str, pairs: Sequence[tuple[str, str]]) -> Counts:
