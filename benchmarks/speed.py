@@ -1,4 +1,4 @@
-"""Time praatprosody beside its peers, in one run. For Linux; it takes about ten minutes.
+"""Time praatprosody beside its peers, in one run. For Linux; it takes about twelve minutes.
 
 python benchmarks/speed.py [DATA]
 
