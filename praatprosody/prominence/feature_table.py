@@ -98,7 +98,7 @@ def _tabulate(
         values = np.column_stack(list(columns.values()))
         powers = np.array([np.isfinite(values), np.nan_to_num(values), np.nan_to_num(values) ** 2])
         classes = np.array([np.ones(len(kinds)), kinds == PROMINENT, kinds == PLAIN])
-        totals = np.asarray(classes @ powers, np.float64)
+        totals: Floats = np.asarray(classes @ powers, np.float64)
         sums = {name: totals[:, :, number] for number, name in enumerate(columns)}
         rows = Rows(tuple(table), format_columns(table, len(kinds)))
         results.append((voice._replace(table={}, sets={}), rows, sums))
