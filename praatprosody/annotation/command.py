@@ -60,9 +60,7 @@ def annotate(
             run.reading = replace(run.reading, read_grid=read_with_edits)
             find_edits(run.folder, run.sources)
             twins = run.folder.notes_by_sound()
-        # Workers need the weights alone, not the list of recordings that they were fitted on.
-        bare = partial(replace, about={}, recordings=())
-        task = partial(_annotate, coder, bare(for_words), bare(for_syllables))
+        task = partial(_annotate, coder, for_words.bare(), for_syllables.bare())
         counts: Counter[str] = Counter()
         for source, done in run.analyse(task):
             notes = done.notes | whereabouts(source, run.result.out)

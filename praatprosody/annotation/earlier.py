@@ -14,14 +14,14 @@ from praatprosody.errors import ProsodyError
 from praatprosody.io.atomic import digest
 from praatprosody.io.textgrid import read_textgrid
 from praatprosody.speech.marks import find_marks
-from praatprosody.speech.tiers import Grid, Tier
+from praatprosody.speech.tiers import Grid, Tier, edges_of
 
 ADVICE = "Use another --out, or give --overwrite to lose the edits."
 
 
 def tier_digest(tier: Tier) -> str:
     """Identify a tier's labels and times, whatever form or precision it was saved in."""
-    numbers = np.array([item[:2] for item in tier.intervals], dtype=np.float64).round(7) + 0.0
+    numbers = np.column_stack(edges_of(tier.intervals)).round(7) + 0.0
     return digest(numbers.tobytes() + "\0".join(item.text for item in tier.intervals).encode())[:16]
 
 

@@ -113,12 +113,10 @@ class _View:
         if not (-math.inf if start is None else start) < (math.inf if end is None else end):
             raise ProsodyError("--start must come before --end.")
         for_words, for_syllables = (
-            replace(
-                ProminenceModel.load(DEFAULT_MODEL if model == AUTO else model, syllables=bare),
-                about={},
-                recordings=(),
-            )
-            for bare in (False, True)
+            ProminenceModel.load(
+                DEFAULT_MODEL if model == AUTO else model, syllables=syllables
+            ).bare()
+            for syllables in (False, True)
         )
         return cls(start, end, coder, model, for_words, for_syllables)
 

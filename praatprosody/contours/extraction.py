@@ -28,7 +28,7 @@ from praatprosody.figures.formats import FigureFormat, check_format
 from praatprosody.io.tables import Rows, format_columns
 from praatprosody.speech.marks import middles
 from praatprosody.speech.spans import Spans
-from praatprosody.speech.tiers import Interval
+from praatprosody.speech.tiers import Interval, edges_of
 from praatprosody.speech.units import TIME_STEP, Floats, hertz
 
 MOST_POINTS = 1000
@@ -144,7 +144,7 @@ def _measure(
 def _points(
     voice: Voice, contour: Contour, intervals: Sequence[Interval], count: int
 ) -> tuple[Rows, Floats]:
-    starts, ends = np.array([item[:2] for item in intervals]).T
+    starts, ends = edges_of(intervals)
     times = starts[:, None] + (ends - starts)[:, None] * positions(count)
     frames = (times - voice.track.start) / TIME_STEP
     nearest = np.rint(frames).astype(np.intp).clip(0, len(contour.pitch) - 1)

@@ -103,9 +103,13 @@ class Analysis:
             self._channels[number] = self._measure(number)
         return self._channels[number]
 
+    @property
+    def uses_own_pitch(self) -> bool:
+        return self.source.pitch is not None and self.reading.own_pitch
+
     def corrected_pitch(self) -> PitchTrack | None:
         """Return the user's own pitch, if there is one and no tracker was asked for."""
-        if self.source.pitch is None or not self.reading.own_pitch:
+        if not self.uses_own_pitch:
             return None
         track, start, end = self.source.read_pitch()
         name = self.source.pitch.name if isinstance(self.source.pitch, Path) else "a Praat object"
@@ -134,7 +138,7 @@ class Analysis:
     def _measure(self, number: int) -> "Channel":
         recording = self.audio.recording(number)
         if corrected := self.corrected_pitch():
-            return Channel(number, recording, corrected, intensity(recording), corrected=True)
+            return Channel(number, recording, corrected, intensity(recording))
         spec = self.reading.tracker
         self.pitch_source = registry.find("tracker", spec).name
         key = (
@@ -169,7 +173,6 @@ class Channel:
     recording: Recording
     track: PitchTrack
     intensity: Floats
-    corrected: bool = False
 
 
 @dataclass(eq=False)
@@ -211,7 +214,7 @@ class Voice:
         if skip := self.analysis.reading.skip:
             track = track.only(track.times >= track.start + skip - 1e-6)
         if (
-            self.channel.corrected
+            self.analysis.uses_own_pitch
             and len(self.analysis.voices) > 1
             and self.words
             and track.voiced[self.speaking].mean() < _LEAST_VOICED
@@ -237,11 +240,11 @@ class Voice:
     def spans(self, intervals: Sequence[Word]) -> Spans:
         return Spans.of(intervals, self.recording.start, self.recording.frame_count)
 
-    def code(self, coder: str, track: PitchTrack | None = None) -> Coding:
+    def code(self, coder: str) -> Coding:
         plugin, grid = registry.coder(coder), self.analysis.grid
         wanted = contracts.wanted_tiers(plugin).items()
         tiers = {key: find_tier(grid, name, self.turns.owner) for key, name in wanted}
-        return contracts.code(plugin, track or self.track, self.speaker, tiers)
+        return contracts.code(plugin, self.track, self.speaker, tiers)
 
     def features(self, specs: Sequence[str], words: Sequence[Word]) -> dict[str, Floats]:
         feature_sets = registry.feature_sets(specs)

@@ -45,6 +45,13 @@ def recall(folder: Path, results: Sequence[Source]) -> None:
             )
 
 
+def return_to_originals(sources: Sequence[Source], out: Path) -> None:
+    """Where a source is its own result in `out`, take the TextGrid that it was made from."""
+    for source in sources:
+        if source.recalled and source.textgrid == out / f"{source.stem}.TextGrid":
+            source.textgrid = source.original
+
+
 def _find(folder: Path, notes: Mapping[str, Any], part: str) -> Path | None:
     places = (absolute(folder / place) for place in notes.get(part, []))
     return next((path for path in places if path.is_file()), None)

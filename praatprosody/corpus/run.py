@@ -14,6 +14,7 @@ from praatprosody.corpus.analysis import Analysis, Reading
 from praatprosody.corpus.cache import Cache, limit_megabytes, user_cache
 from praatprosody.corpus.columns import add_columns
 from praatprosody.corpus.options import CorpusOptions, listed
+from praatprosody.corpus.origins import return_to_originals
 from praatprosody.corpus.outputs import Outputs
 from praatprosody.corpus.pairing import as_inputs, find_sources, input_names
 from praatprosody.corpus.progress import progress
@@ -74,12 +75,8 @@ class Run(Outputs):
             for path in (options.get("textgrids"), options.get("pitch"), options.get("metadata"))
         )
         found = find_sources(self.inputs, textgrids=textgrids, pitch=pitch)
-        for source in found if renews and out else []:
-            if (
-                source.textgrid == absolute(out or "") / f"{source.stem}.TextGrid"
-                and source.recalled
-            ):
-                source.textgrid = source.original
+        if renews and out:
+            return_to_originals(found, absolute(out))
         if need == "sound":
             found = [s for s in found if s.sound is not None or s.textgrid is None] or found
         if not any(source.sound is not None for source in found):
@@ -221,7 +218,7 @@ def _do(
     voices = vars(analysis).get("voices", [])
     heard = [voice for voice in voices if voice.words or voice.turns.speech is None]
     facts: dict[str, Any] = {"pitch": analysis.pitch_source} if analysis.pitch_source else {}
-    if analysis.pitch_source and reading.own_pitch and item[0].pitch is not None:
+    if analysis.pitch_source and analysis.uses_own_pitch:
         analysis.notes.append("Your own pitch was used, not a tracker's.")
     if voices and analysis.audio.channels > 1:
         measured = [voice for voice in voices if "channel" in vars(voice)]

@@ -1,7 +1,7 @@
 """A prominence model: a logistic regression that is stored as JSON and applied with NumPy."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -56,9 +56,9 @@ class ProminenceModel:
     def load(cls, model: str | Path = DEFAULT_MODEL, *, syllables: bool = False) -> Self:
         """Read a model file, a saved name or "default", and check that its plugins are here."""
         if model == DEFAULT_MODEL:
-            model = Path(__file__).with_name("default.json")
-            if syllables and model.with_stem("default-syllables").exists():
-                model = model.with_stem("default-syllables")
+            model = Path(__file__).with_name(
+                "default-syllables.json" if syllables else "default.json"
+            )
         names = [declared.name for declared in fields(cls)]
         loaded = read_model(
             model,
@@ -73,6 +73,10 @@ class ProminenceModel:
                 f"The model {model} needs a plugin that is missing. {error}"
             ) from None
         return loaded
+
+    def bare(self) -> Self:
+        """Return what workers need to score words: not the recordings that it was fitted on."""
+        return replace(self, about={}, recordings=())
 
     def to_bytes(self) -> bytes:
         return format_model("prominence", FORMAT_VERSION, asdict(self))

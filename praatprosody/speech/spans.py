@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from praatprosody.speech.tiers import Interval
+from praatprosody.speech.tiers import Interval, edges_of
 from praatprosody.speech.units import FRAMES_PER_SECOND, Floats, Seconds
 
 Indices = NDArray[np.intp]
@@ -27,10 +27,10 @@ class Spans:
     @classmethod
     def of(cls, intervals: Sequence[Interval], start: Seconds, frame_count: int) -> Self:
         """Find each interval's frames, in a contour whose first frame lies at `start`."""
-        edges = np.array([item[:2] for item in intervals], dtype=np.float64).reshape(-1, 2)
+        edges = np.array(edges_of(intervals))
         # Aligners put edges exactly on frames, where rounding must not choose the side.
         frames = np.ceil((edges - start) * FRAMES_PER_SECOND - 1e-4).astype(np.intp)
-        first, stop = frames.clip(0, frame_count).T
+        first, stop = frames.clip(0, frame_count)
         return cls(first, np.maximum(first, stop))
 
     @cached_property
