@@ -26,13 +26,13 @@ import praatprosody
 from praatprosody import PitchTrack, Speaker, contracts, read_recording, registry
 from praatprosody.corpus.columns import Identity
 from praatprosody.corpus.run import Run
-from praatprosody.melody.typology.core import Contexts
-from praatprosody.melody.typology.inputs import Given, read_speech
-from praatprosody.melody.typology.profiles import Profiles
-from praatprosody.melody.typology.speakers import Side, Speakers
-from praatprosody.melody.typology.speech import Packed, Speech, Talk
-from praatprosody.melody.typology.trained import compare_models, train_groups
-from praatprosody.melody.typology.uncertainty import assess
+from praatprosody.melody.comparison.core import Contexts
+from praatprosody.melody.comparison.inputs import Given, read_speech
+from praatprosody.melody.comparison.profiles import Profiles
+from praatprosody.melody.comparison.speakers import Side, Speakers
+from praatprosody.melody.comparison.speech import Packed, Speech, Talk
+from praatprosody.melody.comparison.trained import compare_models, train_groups
+from praatprosody.melody.comparison.uncertainty import assess
 
 CHOOSING = ["cs", "de", "en", "fi", "ru"]  # the paper's five, which chose the method's settings
 HELD_OUT = ["es", "hu", "ja", "nl", "th"]

@@ -23,7 +23,7 @@ from praatprosody import Floats, Interval, PitchTrack, Recording, Speaker, regis
 from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.run import Run
 from praatprosody.io.textgrid import format_textgrid
-from praatprosody.prominence.model import ProminenceModel, probability
+from praatprosody.labelling.model import ProminenceModel, probability
 from praatprosody.speech.tiers import Grid
 from praatprosody.speech.word_tiers import find_tier
 

@@ -25,8 +25,8 @@ import praatprosody
 from praatprosody.corpus.run import Run
 from praatprosody.io.tables import format_rows
 from praatprosody.melody.codes import INDEX, TABLE, Codes, coded_voices
-from praatprosody.melody.training import fit
-from praatprosody.melody.typology.core import choose_core, model_signature
+from praatprosody.melody.commands.train import fit
+from praatprosody.melody.comparison.core import choose_core, model_signature
 
 SPLITS = 5
 FREQUENT, NEAREST = 200, 10

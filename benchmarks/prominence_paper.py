@@ -23,11 +23,11 @@ import praatprosody
 from praatprosody import prominence
 from praatprosody.io.tables import format_table
 from praatprosody.io.textgrid import read_textgrid
-from praatprosody.prominence.fitting import Base, fit
-from praatprosody.prominence.measures import Estimate, Scores
-from praatprosody.prominence.reading import LabelledRun
-from praatprosody.prominence.splits import held_out, units_of
-from praatprosody.prominence.words import PAPER_FEATURES, codes_of
+from praatprosody.labelling.accuracy import Estimate, Scores
+from praatprosody.labelling.fitting import Base, fit
+from praatprosody.labelling.reading import LabelledRun
+from praatprosody.labelling.splits import held_out, units_of
+from praatprosody.labelling.words import PAPER_FEATURES, codes_of
 from praatprosody.speech.word_tiers import find_word_tiers
 
 SP2 = [f"sp2-{language}" for language in ("de", "en", "fr", "hu", "mk", "sr")]

@@ -3,13 +3,13 @@ from . import melody as melody
 from . import praat as praat
 from . import prominence as prominence
 from . import testing as testing
-from .annotation.command import annotate as annotate
-from .annotation.plotting import pictures as pictures
-from .annotation.plotting import plot as plot
+from .annotation.annotate import annotate as annotate
+from .annotation.plot import pictures as pictures
+from .annotation.plot import plot as plot
 from .corpus.cache import cache_info as cache_info
 from .corpus.cache import clear_cache as clear_cache
 from .corpus.check import check as check
-from .corpus.pitch_files import track_pitch as track_pitch
+from .corpus.pitch import track_pitch as track_pitch
 from .corpus.result import Result as Result
 from .corpus.sources import Bundle as Bundle
 from .errors import ProsodyError as ProsodyError

@@ -15,14 +15,14 @@ from sklearn.linear_model import LogisticRegression
 from praatprosody import Floats, Interval, registry, syllables
 from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.run import Run
-from praatprosody.prominence.model import ProminenceModel
+from praatprosody.labelling.model import ProminenceModel
 from praatprosody.speech.word_tiers import find_tier
 
 FEATURES = ["accent"]
 ACCENT_RATE = 0.44  # of the words of neutral sentences
 PENALTY = 60.0  # 1 / C
 SHORT_WORD = 3  # letters; in SP2's six languages nearly all such words are function words
-SHIPPED = Path(__file__).parents[1] / "praatprosody" / "prominence"
+SHIPPED = Path(__file__).parents[1] / "praatprosody" / "labelling"
 CREDIT = "SP2 Speech Corpus (Sečujski, Gerazov, Csapó and others, SPECOM 2016), CC BY-SA 4.0"
 
 Flags = NDArray[np.bool_]

@@ -9,11 +9,11 @@ import numpy as np
 
 from praatprosody.annotation.corrections import old_places, own_marks, scored_words
 from praatprosody.annotation.earlier import tier_digest
-from praatprosody.annotation.measurements import measure_words
 from praatprosody.corpus.analysis import Voice
 from praatprosody.io.tables import Rows
 from praatprosody.io.textgrid import read_textgrid
-from praatprosody.prominence.model import ProminenceModel, probability
+from praatprosody.labelling.model import ProminenceModel, probability
+from praatprosody.measures.words import measure_words
 from praatprosody.speech.marks import (
     CHECKED,
     MELODY,

@@ -7,7 +7,7 @@ import typer
 
 import praatprosody
 from praatprosody.cli.shared import Inputs, Out, Seed, corpus_options, report
-from praatprosody.figures.formats import FigureFormat
+from praatprosody.report.formats import FigureFormat
 
 app = typer.Typer()
 

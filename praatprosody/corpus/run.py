@@ -180,7 +180,7 @@ class Run(Outputs):
         if len(self.sources) == 0 or any(source.in_memory for source in self.sources):
             return Workers()
         if address := self.options.get("scheduler"):
-            from praatprosody.corpus.cluster import Cluster
+            from praatprosody.corpus.dask_workers import Cluster
 
             used = [key for key in self.plugins if key[0] != "backend"]
             return Cluster(address, {key: registry.fingerprint(*key) for key in used})

@@ -1,5 +1,5 @@
-from .coding import code as code
+from .commands.code import code as code
+from .commands.compare import compare as compare
+from .commands.neighbours import neighbours as neighbours
+from .commands.train import train as train
 from .model import MelodyModel as MelodyModel
-from .nearest import neighbours as neighbours
-from .training import train as train
-from .typology.command import compare as compare

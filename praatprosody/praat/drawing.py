@@ -4,12 +4,12 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from praatprosody.annotation.plotting import AUTO, pictures
-from praatprosody.figures.utterance import Picture, VoicePicture
+from praatprosody.annotation.plot import AUTO, pictures
+from praatprosody.labelling.model import DEFAULT_MODEL
 from praatprosody.praat.job import Job
 from praatprosody.praat.picture import RESTORE_VIEWPORT, note_viewport, plain
 from praatprosody.praat.reply import Reply, literal
-from praatprosody.prominence.model import DEFAULT_MODEL
+from praatprosody.report.utterance import Picture, VoicePicture
 from praatprosody.speech.units import Seconds
 
 _MOST_LINES = 2

@@ -6,9 +6,9 @@ from making import EXAMPLES, voice, write_grid, write_sound
 
 import praatprosody
 from praatprosody import ProsodyError, Spans, contours
-from praatprosody.contours.grouping import group
-from praatprosody.contours.means import mean_contour
-from praatprosody.contours.shape import Contour
+from praatprosody.melody.contours.grouping import group
+from praatprosody.melody.contours.means import mean_contour
+from praatprosody.melody.contours.shape import Contour
 from praatprosody.melody.model import MelodyModel
 
 

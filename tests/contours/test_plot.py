@@ -83,7 +83,7 @@ def test_a_picture_needs_no_matplotlib():
         f"import sys, praatprosody; praatprosody.pictures({str(SENTENCE)!r}); print(*sys.modules)"
     )
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "praatprosody.figures.utterance" in modules and "matplotlib" not in modules
+    assert "praatprosody.report.utterance" in modules and "matplotlib" not in modules
 
 
 def test_lines_hold_every_word_whole_and_skip_silence(long_sound):

@@ -4,7 +4,7 @@ import pytest
 from making import EXAMPLES, SENTENCE, voice, write_sound
 
 from praatprosody import Bundle, ProsodyError, contours, read_table
-from praatprosody.contours.queries import read_query
+from praatprosody.melody.contours.queries import read_query
 
 
 @pytest.mark.parametrize("text", ["-3,0", "C=", "−3 0", "C =", "-3.0, +0", [-3, 0]])

@@ -11,7 +11,7 @@ import praatprosody as pp
 from praatprosody.annotation.review import mark_checked, review_queue
 from praatprosody.io.models import save_named
 from praatprosody.io.textgrid import format_textgrid, read_textgrid
-from praatprosody.prominence.model import ProminenceModel
+from praatprosody.labelling.model import ProminenceModel
 
 WORDS, MELODY, STARS, SCORES, CHECKED = range(1, 6)
 

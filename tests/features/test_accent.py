@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from praatprosody import PitchTrack, Recording, Speaker, Word, loudness, registry, syllables
-from praatprosody.prominence.model import ProminenceModel
+from praatprosody.labelling.model import ProminenceModel
 
 RATE = 16000
 LEAD = 0.3

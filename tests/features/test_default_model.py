@@ -12,7 +12,7 @@ from pytest import approx
 
 from praatprosody import Recording, Speaker, Word, read_recording, registry, syllables
 from praatprosody.io.textgrid import format_textgrid, read_textgrid
-from praatprosody.prominence.model import ProminenceModel
+from praatprosody.labelling.model import ProminenceModel
 from praatprosody.speech.tiers import Grid
 
 ROOT = Path(__file__).parents[2]

@@ -7,7 +7,7 @@ from making import EXAMPLES, SENTENCE, voice, write_sound
 
 from praatprosody import ProsodyError, melody, registry
 from praatprosody.melody import MelodyModel
-from praatprosody.melody.training import fit
+from praatprosody.melody.commands.train import fit
 
 
 def test_a_seed_gives_one_model_from_sound_or_codes_at_any_jobs(cli, coded, tmp_path):

@@ -1,0 +1,215 @@
+"""The `plot` command, and what it shows as plain data."""
+
+import json
+import math
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Self, Unpack
+
+import numpy as np
+
+from praatprosody import registry
+from praatprosody.annotation.earlier import tier_digest
+from praatprosody.annotation.tiers import VoiceAnnotation
+from praatprosody.corpus.analysis import Analysis, Voice
+from praatprosody.corpus.options import CorpusOptions
+from praatprosody.corpus.outputs import split_out
+from praatprosody.corpus.result import Result
+from praatprosody.corpus.run import Run
+from praatprosody.corpus.sources import Inputs, Source
+from praatprosody.errors import ProsodyError
+from praatprosody.folders import absolute
+from praatprosody.labelling.model import DEFAULT_MODEL, ProminenceModel
+from praatprosody.melody.stylisation import stylise_voice
+from praatprosody.report.formats import FORMATS, FigureFormat, check_format
+from praatprosody.report.utterance import MarkedWord, Picture, VoicePicture
+from praatprosody.speech.marks import Marks, find_marks, middles
+from praatprosody.speech.pitch import PitchTrack
+from praatprosody.speech.tiers import Tier
+from praatprosody.speech.units import Seconds
+
+AUTO = "auto"
+MOST_PAGES = 100
+
+_STRIPS_A_PAGE = 4
+
+
+def plot(
+    inputs: Inputs,
+    out: str | Path | None = None,
+    *,
+    format: FigureFormat | None = None,
+    start: Seconds | None = None,
+    end: Seconds | None = None,
+    coder: str | None = AUTO,
+    model: str | Path = AUTO,
+    **options: Unpack[CorpusOptions],
+) -> Result:
+    """Draw each sound's F0 and stylisation over its words, with prominence and symbols.
+
+    `out` is a folder or, for one sound, a file, whose extension then gives the `format`. With
+    "auto", an annotated TextGrid is shown as it stands, and any other as `annotate` would mark it.
+    With `coder=None` there is no melody. Of a long sound one page is drawn, or all up to `end`.
+    """
+    check_format(format)
+    if other := re.search(r"\.(jpe?g|eps|tiff?|gif|emf)$", str(out).lower()):
+        check_format(other[1])  # not a folder of that name
+    named = next((form for form in FORMATS if str(out).lower().endswith(f".{form}")), None)
+    if named and format and named != format:
+        raise ProsodyError(f"--out ends in .{named}, but --format is {format}. Leave --format out.")
+    form = format or named or "png"
+    folder, name = split_out(out, f"figure.{form}")
+    one_file = out is not None and folder != absolute(out)
+    view = _View.of(start, end, coder, model)
+    with view.run(inputs, folder, options) as run:
+        if one_file and len(run.sources) > 1:
+            raise ProsodyError(f"There are {len(run.sources)} sounds. Give --out a folder.")
+        written = 0
+        for source, pages in run.analyse(partial(_pages, view, form), stage="Drawing"):
+            first = name if one_file else f"{source.stem}.{form}"
+            stem, _, suffix = first.rpartition(".")
+            for number, page in enumerate(pages, 1):
+                later = f"{stem}.page{number:03}.{suffix}"
+                written += run.write(first if number == 1 else later, page, file=source.file)
+        run.say(f"Figures drawn: {written}.")
+    return run.result
+
+
+def pictures(
+    inputs: Inputs,
+    *,
+    start: Seconds | None = None,
+    end: Seconds | None = None,
+    coder: str | None = AUTO,
+    model: str | Path = AUTO,
+    **options: Unpack[CorpusOptions],
+) -> list[Picture]:
+    """Return what `plot` shows of each sound, without drawing it. A sound that fails raises."""
+    view = _View.of(start, end, coder, model)
+    with view.run(inputs, None, options) as run:
+        found = [picture for _, picture in run.analyse(view.picture)]
+    if run.result.failures:
+        raise ProsodyError(run.result.failures[0])
+    return found
+
+
+@dataclass(frozen=True)
+class _View:
+    start: Seconds | None
+    end: Seconds | None
+    coder: str | None
+    model: str | Path
+    for_words: ProminenceModel
+    for_syllables: ProminenceModel
+
+    @classmethod
+    def of(
+        cls, start: Seconds | None, end: Seconds | None, coder: str | None, model: str | Path
+    ) -> Self:
+        if not (-math.inf if start is None else start) < (math.inf if end is None else end):
+            raise ProsodyError("--start must come before --end.")
+        for_words, for_syllables = (
+            ProminenceModel.load(
+                DEFAULT_MODEL if model == AUTO else model, syllables=syllables
+            ).bare()
+            for syllables in (False, True)
+        )
+        return cls(start, end, coder, model, for_words, for_syllables)
+
+    def run(self, inputs: Inputs, out: Path | None, options: CorpusOptions) -> Run:
+        coder = registry.DEFAULT_CODER if self.coder == AUTO else self.coder
+        return Run(
+            "plot",
+            inputs,
+            out,
+            settings={name: getattr(self, name) for name in ("start", "end", "coder", "model")},
+            plugins={"coder": [coder] if coder else [], "features": self.for_words.features},
+            default_tracker=self.for_words.tracker,
+            **options,
+        )
+
+    def picture(self, analysis: Analysis) -> Picture:
+        audio, found = analysis.audio, find_marks(analysis.grid)
+        start = audio.start if self.start is None else max(self.start, audio.start)
+        end = audio.end if self.end is None else min(self.end, audio.end)
+        if start >= end:
+            raise ProsodyError(
+                f"The sound runs from {audio.start:g} to {audio.end:.2f} s. "
+                "Give a --start and an --end inside it."
+            )
+        voices = tuple(self._voice(own, found.get(own.turns.owner)) for own in analysis.voices)
+        return Picture(analysis.source.stem, start, end, voices).between(start, end)
+
+    def _voice(self, voice: Voice, marks: Marks | None) -> VoicePicture:
+        syllables = voice.turns.speech is None
+        own = VoiceAnnotation(voice, self.for_syllables if syllables else self.for_words, marks, {})
+        if marks and self.model == AUTO:
+            labels, scores = marks.labels(own.units), marks.scores
+        else:
+            empty = replace(voice.analysis.grid_or_empty, tiers=())
+            labels, scores = own.labels, own.with_prominence(empty).tiers[1]
+        words = zip(own.units, labels, scores.labels_at(middles(own.units)), strict=True)
+        melody, stylised = self._melody(voice, marks.melody if marks else None)
+        return VoicePicture(
+            voice.turns.owner,
+            voice.track,
+            stylised or PitchTrack(voice.track.start, np.empty(0)),
+            tuple(MarkedWord(*word, label, score) for word, label, score in words),
+            tuple(melody.labelled) if melody else (),
+            points=bool(melody and melody.points),
+            syllables=syllables,
+        )
+
+    def _melody(self, voice: Voice, given: Tier | None) -> tuple[Tier | None, PitchTrack | None]:
+        if self.coder is None:
+            return None, None
+        coder, given = (self.coder, None) if self.coder != AUTO else (registry.DEFAULT_CODER, given)
+        coder = _recorded_coder(voice.analysis.source) or coder if given else coder
+        coding, grid = voice.code(coder), voice.analysis.grid_or_empty
+        coded = grid.with_tier("", coding.intervals, points=coding.points).tiers[-1]
+        if given and tier_digest(given) != tier_digest(coded):
+            voice.analysis.notes.append(
+                f'The tier "{given.name}" is shown as it stands, with no stylisation: it was '
+                "edited, or made with other options. Give --coder to code it anew."
+            )
+            return given, None
+        decodes = hasattr(registry.coder(coder), "decode")
+        return coded, stylise_voice(voice, coder, coding) if decodes else None
+
+
+def _recorded_coder(source: Source) -> str | None:
+    """Return the coder that `annotate` noted in the folder of an annotated TextGrid."""
+    for folder in source.textgrid.parents if isinstance(source.textgrid, Path) else ():
+        with suppress(OSError, ValueError, LookupError, TypeError, ProsodyError):
+            if (record := json.loads((folder / "run.json").read_bytes()))["command"] == "annotate":
+                return registry.full_spec("coder", str(record["options"]["coder"]))
+    return None
+
+
+def _pages(view: _View, form: FigureFormat, analysis: Analysis) -> list[bytes]:
+    from praatprosody.report.utterance_drawing import draw_utterance
+
+    picture = view.picture(analysis)
+    lines, each = picture.lines(), max(1, _STRIPS_A_PAGE // len(picture.voices))
+    pages: list[bytes] = []
+    reached, missing = picture.start, set[str]()
+    while page := list(islice(lines, each)):
+        if len(pages) == (1 if view.end is None else MOST_PAGES):
+            analysis.notes.append(
+                f"Drawn up to {reached:.1f} s of {analysis.audio.end:.1f} s. "
+                f"Give --start and --end for another part, or for up to {MOST_PAGES} pages."
+            )
+            break
+        reached = page[-1][1]
+        content, lacking = draw_utterance(picture.between(page[0][0], reached), page, form)
+        pages.append(content)
+        missing.update(lacking)
+    if missing:
+        analysis.notes.append(
+            f"No installed font has {' '.join(sorted(missing)[:5])}. Install a Noto font."
+        )
+    return pages

@@ -1,5 +1,0 @@
-"""F0 contours of labelled intervals: tables, vectors, search and clusters."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""What is said about each word: tasks, their models, training and evaluation."""

@@ -1,0 +1,1 @@
+"""The experiments of Rosenberg et al. (2012), for any task."""

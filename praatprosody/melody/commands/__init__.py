@@ -1,0 +1,1 @@
+"""The `melody` commands, a module each."""

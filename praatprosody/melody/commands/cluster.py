@@ -1,0 +1,172 @@
+"""The `melody cluster` command: groups of similar contours, with prototypes and a new tier."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, Unpack
+
+import numpy as np
+
+from praatprosody.corpus.analysis import Analysis
+from praatprosody.corpus.options import CorpusOptions, listed
+from praatprosody.corpus.result import Result
+from praatprosody.corpus.run import Run
+from praatprosody.corpus.sources import Inputs, Source
+from praatprosody.errors import ProsodyError, explain
+from praatprosody.io.tables import Rows, format_columns
+from praatprosody.io.textgrid import format_textgrid
+from praatprosody.melody.contours.grouping import group
+from praatprosody.melody.contours.intervals import (
+    Table,
+    chosen_intervals,
+    count_intervals,
+    interval_table,
+    paths_of,
+    row_of,
+)
+from praatprosody.melody.contours.means import mean_contour
+from praatprosody.melody.contours.shape import Contour
+from praatprosody.report.formats import FigureFormat, check_format
+from praatprosody.speech.marks import tier_name
+from praatprosody.speech.spans import Indices
+from praatprosody.speech.tiers import Interval
+from praatprosody.speech.units import Floats
+
+MOST_CLUSTERS = 24
+
+_WEAK = 0.25  # the usual rule of thumb for a silhouette that shows no structure
+
+
+def cluster(
+    inputs: Inputs,
+    out: str | Path | None = None,
+    *,
+    clusters: int | None = None,
+    only: str | Sequence[str] | None = None,
+    format: FigureFormat | None = "png",
+    seed: int = 0,
+    **options: Unpack[CorpusOptions],
+) -> Result:
+    """Group intervals by the shape of their contours, into `clusters` groups or a chosen number.
+
+    Writes `clusters.csv`, `prototypes.csv`, `cluster-contours.csv` with its figure (none with
+    `format=None`), `silhouettes.csv`, and each TextGrid with a tier `cluster`.
+    """
+    only = listed(only)
+    check_format(format)
+    if clusters is not None and not 2 <= clusters <= MOST_CLUSTERS:
+        raise ProsodyError(f"--clusters must be from 2 to {MOST_CLUSTERS}, or be left out.")
+    settings = {"clusters": clusters, "only": only, "seed": seed}
+    with Run("melody cluster", inputs, out, need="intervals", settings=settings, **options) as run:
+        files = dict(run.analyse(partial(_describe, only)))
+        parts = [part for own in files.values() for part in own]
+        total = sum(len(part.vectors) for part in parts)
+        members = [
+            _Member(source, part, index)
+            for source, own in files.items()
+            for part in own
+            for index in np.flatnonzero(~np.isnan(part.vectors[:, 0])).tolist()
+        ]
+        count_intervals(run, total, total - len(members))
+        vectors = np.concatenate([part.vectors for part in parts])
+        groups, distances, silhouettes = group(vectors[~np.isnan(vectors[:, 0])], clusters, seed)
+        for (_, part, index), number, distance in zip(members, groups, distances, strict=True):
+            part.table["cluster"][index] = int(number) + 1
+            part.table["distance"][index] = round(float(distance), 3)
+        for source, own in files.items():
+            _write_file(run, source, own)
+        _write_silhouettes(run, silhouettes, int(groups.max()) + 1)
+        _write_clusters(run, members, groups, distances, format, seed)
+    return run.result
+
+
+class _Described(NamedTuple):
+    """One voice's intervals."""
+
+    table: Table
+    vectors: Floats
+    contours: Floats
+    owner: str
+    person: str
+
+
+class _Member(NamedTuple):
+    source: Source
+    part: _Described
+    row: int
+
+
+def _describe(only: Sequence[str], analysis: Analysis) -> list[_Described]:
+    parts = []
+    for voice, intervals in chosen_intervals(analysis, only):
+        contour, spans = Contour.of(voice), voice.spans(intervals)
+        undecided = {name: [None] * len(intervals) for name in ("cluster", "distance")}
+        table = interval_table(voice, intervals, undecided)
+        described = contour.vectors(spans), contour.slices(spans)
+        parts.append(_Described(table, *described, voice.turns.owner, voice.identity.person))
+    return parts
+
+
+def _write_file(run: Run, source: Source, parts: Sequence[_Described]) -> None:
+    for part in parts:
+        text = format_columns(part.table, len(part.vectors))
+        run.append("clusters.csv", Rows(tuple(part.table), text))
+    try:
+        grid = source.read_grid()
+    except (ProsodyError, OSError) as error:
+        run.fail(source.file, explain(error))
+        return
+    if grid is None:
+        return
+    for part in parts:
+        rows = zip(*(part.table[name] for name in ("start", "end", "cluster")), strict=True)
+        labelled = [Interval(start, end, str(number or "")) for start, end, number in rows]
+        grid = grid.with_tier(tier_name(part.owner, "cluster"), labelled)
+    grid = grid if parts else grid.with_tier("cluster", [])
+    run.write(f"{source.stem}.TextGrid", format_textgrid(grid), file=source.file)
+
+
+def _write_silhouettes(run: Run, silhouettes: dict[int, float], count: int) -> None:
+    rows = [
+        {"clusters": size, "silhouette": round(score, 3), "chosen": size == count}
+        for size, score in silhouettes.items()
+    ]
+    run.write_table("silhouettes.csv", rows)
+    how = f", the best of 2 to {max(silhouettes)}" if len(silhouettes) > 1 else ""
+    score = silhouettes.get(count, np.nan)
+    run.say(f"Clusters: {count}{how}." + ("" if np.isnan(score) else f" Silhouette: {score:.2f}."))
+    if score <= _WEAK:
+        run.say("That is low: the clusters overlap, and are no evidence of categories.")
+
+
+def _write_clusters(
+    run: Run,
+    members: Sequence[_Member],
+    groups: Indices,
+    distances: Floats,
+    form: FigureFormat | None,
+    seed: int,
+) -> None:
+    prototypes, means, summary, contours = [], [], [], []
+    for number in range(1, groups.max() + 2):
+        places = np.flatnonzero(groups == number - 1)
+        own = [members[place] for place in places.tolist()]
+        source, nearest, row = own[int(distances[places].argmin())]
+        contours.append(np.array([part.contours[index] for _, part, index in own]))
+        points = mean_contour(contours[-1], np.array([member.part.person for member in own]))
+        means += [
+            {"cluster": number, **point, "prototype": round(pitch, 3)}
+            for point, pitch in zip(points, nearest.contours[row].tolist(), strict=True)
+        ]
+        size = {"cluster": number, "intervals": len(own), "speakers": points[0]["speakers"]}
+        prototypes.append(size | row_of(nearest.table, row) | size | paths_of(source))
+        labels = Counter(part.table["label"][index] for _, part, index in own).most_common(3)
+        summary.append(size | {"commonest labels": ", ".join(f"{t} ({n})" for t, n in labels)})
+    run.write_table("prototypes.csv", prototypes)
+    run.write_table("cluster-contours.csv", means)
+    run.say(summary)
+    if form:
+        from praatprosody.report.contours import draw_clusters
+
+        run.write(f"clusters.{form}", draw_clusters(means, contours, form, seed))

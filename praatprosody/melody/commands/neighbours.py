@@ -1,0 +1,184 @@
+"""The `melody neighbours` command (Kocharov and Menshikova, section 3.1)."""
+
+import os
+from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from praatprosody import registry
+from praatprosody.corpus.outputs import Outputs, split_out
+from praatprosody.corpus.result import Result
+from praatprosody.errors import ProsodyError
+from praatprosody.folders import absolute
+from praatprosody.io.models import find_model
+from praatprosody.melody.model import MelodyModel
+from praatprosody.melody.notation import as_numbers, as_text, parse_contour, sketch
+from praatprosody.report.formats import FORMATS, FigureFormat, check_format
+from praatprosody.speech.coding import Ngram
+from praatprosody.speech.units import Floats
+
+Model = str | Path | MelodyModel
+
+MOST = 1000
+
+_RARE = 10
+_MOMENTS = np.linspace(0, 1, 25)
+_SHOWN = ("model", "relation", "contour", "numbers", "cosine", "rank")
+
+
+class _Found(NamedTuple):
+    """`place` is 0 for the contour that was asked for, then counts from the nearest."""
+
+    place: int
+    relation: str
+    ngram: Ngram
+    cosine: float | None
+
+
+def neighbours(
+    models: Model | Sequence[Model] | Mapping[str, Model],
+    contour: str | Sequence[str],
+    out: str | Path | None = None,
+    *,
+    count: int = 4,
+    figure: FigureFormat | None = "png",
+    overwrite: bool = False,
+) -> Result:
+    """Find the contours nearest to one such as "3,0" or "c=" in each model.
+
+    `neighbours.csv` has their cosines and frequency ranks, `sketches.csv` the corners of each in
+    time and semitones, and `neighbours.png` draws them. `out` may be the figure's own file. Where
+    a model lacks the contour, those most like it in shape take the place of neighbours.
+    """
+    if not 1 <= count <= MOST:
+        raise ProsodyError(f"--count must be from 1 to {MOST}.")
+    check_format(figure)
+    given = _named(models)
+    loaded = {name: MelodyModel.load(model) for name, model in given.items()}
+    coder = _common_coder(loaded)
+    known = {token for model in loaded.values() for token in model.tokens}
+    asked = parse_contour(contour, coder, known) if isinstance(contour, str) else tuple(contour)
+    found = {name: _find(model, asked, count) for name, model in loaded.items()}
+    suffix = Path(out or "").suffix.lower()[1:]
+    form = suffix if suffix in FORMATS else figure
+    folder, picture = split_out(out, f"neighbours.{form}")
+    files = {name: find_model(m) for name, m in given.items() if not isinstance(m, MelodyModel)}
+    with Outputs(
+        "melody neighbours",
+        folder,
+        settings={"models": files, "contour": contour, "count": count},
+        plugins={"coder": [coder]},
+        overwrite=overwrite,
+        inputs=files.values(),
+    ) as run:
+        rows = [_row(name, loaded[name], one) for name in loaded for one in found[name]]
+        corners = [sketch(one.ngram, coder) for name in loaded for one in found[name]]
+        run.write_table("neighbours.csv", rows)
+        run.write_table(
+            "sketches.csv",
+            (
+                {key: row[key] for key in ("model", "place", "contour")}
+                | {"time": time, "semitones": height}
+                for row, points in zip(rows, corners, strict=True)
+                for time, height in points
+            ),
+            ["model", "place", "contour", "time", "semitones"],
+        )
+        if form:
+            from praatprosody.report.neighbours import draw_neighbours
+
+            run.write(picture, draw_neighbours(rows, corners, form))
+        run.say([{key: row[key] for key in _SHOWN if row[key] != ""} for row in rows])
+        run.say(*_remarks(loaded, asked))
+    return run.result
+
+
+def _named(models: Model | Sequence[Model] | Mapping[str, Model]) -> dict[str, Model]:
+    """Name each model after its file or folder, with as many parents as tell them apart."""
+    if isinstance(models, Mapping):
+        return dict(models)
+    listed = [models] if isinstance(models, str | os.PathLike | MelodyModel) else list(models)
+    paths: dict[tuple[str, ...], Model] = {}
+    for number, model in enumerate(listed, 1):
+        if isinstance(model, MelodyModel):
+            paths[(f"model {number}",)] = model
+        else:
+            path = absolute(find_model(model))
+            paths[(path.parent if path.name == "model.json" else path).parts] = model
+    depth = 1
+    while len({_name(parts, depth) for parts in paths}) < len(paths) and depth < 100:
+        depth += 1
+    return {_name(parts, depth): model for parts, model in paths.items()}
+
+
+def _name(parts: tuple[str, ...], depth: int) -> str:
+    name = "/".join(parts[-depth:])
+    return name.removesuffix(".json") if depth == 1 else name
+
+
+def _common_coder(models: Mapping[str, MelodyModel]) -> str:
+    if not models:
+        raise ProsodyError("Give a model before the contour. `melody train` makes one.")
+    coders = {name: registry.coder(model.coder).name for name, model in models.items()}
+    if len(set(coders.values())) > 1:
+        which = ", ".join(f"{name} by {coder}" for name, coder in coders.items())
+        raise ProsodyError(f"The models come from different coders ({which}). Train them alike.")
+    return next(iter(models.values())).coder
+
+
+def _find(model: MelodyModel, asked: Ngram, count: int) -> list[_Found]:
+    if asked in model.ranks:
+        near = [("neighbour", ngram, cosine) for ngram, cosine in model.nearest(asked, count)]
+        return [_Found(place, *one) for place, one in enumerate([("asked", asked, 1.0), *near])]
+    alike = [_Found(place, "alike", n, None) for place, n in enumerate(_alike(model, asked), 1)]
+    return [_Found(0, "absent", asked, None), *alike[:count]]
+
+
+def _alike(model: MelodyModel, asked: Ngram) -> list[Ngram]:
+    """Order a model's n-grams by their likeness in shape or, with no sketch, in spelling."""
+    if corners := sketch(asked, model.coder):
+        shapes = np.array([_shape(sketch(ngram, model.coder)) for ngram in model.ngrams])
+        distances = np.abs(shapes - _shape(corners)).mean(axis=1).round(9)
+    else:
+        matcher = partial(SequenceMatcher, None, " ".join(asked))
+        distances = np.array([-matcher(" ".join(ngram)).ratio() for ngram in model.ngrams])
+    return [model.ngrams[row] for row in np.argsort(distances, kind="stable")[:MOST]]
+
+
+def _shape(corners: Sequence[tuple[float, float]]) -> Floats:
+    times, heights = np.transpose(corners)
+    return np.asarray(np.interp(times[0] + _MOMENTS * np.ptp(times), times, heights))
+
+
+def _row(name: str, model: MelodyModel, found: _Found) -> dict[str, Any]:
+    rank = model.ranks.get(found.ngram)
+    return {
+        "model": name,
+        "place": found.place,
+        "relation": found.relation,
+        "contour": as_text(found.ngram, model.coder),
+        "numbers": as_numbers(found.ngram, model.coder),
+        "cosine": found.cosine,
+        "rank": rank,
+        "count": float(model.counts[rank - 1]) if rank else None,
+    }
+
+
+def _remarks(models: Mapping[str, MelodyModel], asked: Ngram) -> list[str]:
+    remarks = [
+        f'The contour "{as_text(asked, model.coder)}" is not in {name}. '
+        "The ones most like it that are there are listed instead; ask for one of them."
+        for name, model in models.items()
+        if asked not in model.ranks
+    ]
+    for name, model in models.items():
+        if asked in model.ranks and model.counts[model.ranks[asked] - 1] < _RARE:
+            remarks.append(f"The contour is rare in {name}, so its neighbours there say little.")
+    for part in ("coder", "backend", "tracker"):
+        if len({getattr(model, part) for model in models.values()}) > 1:
+            remarks.append(f"The models differ in their {part} or its options, not only in speech.")
+    return remarks

@@ -1,0 +1,22 @@
+"""Train, adapt and evaluate models, and run the experiments of Rosenberg et al. (2012)."""
+
+from praatprosody.labelling.adapt import adapt
+from praatprosody.labelling.evaluate import ablate, evaluate
+from praatprosody.labelling.experiments.cross import cross
+from praatprosody.labelling.experiments.curve import curve
+from praatprosody.labelling.experiments.divergence import divergence
+from praatprosody.labelling.features import features
+from praatprosody.labelling.model import ProminenceModel
+from praatprosody.labelling.train import train
+
+__all__ = [
+    "ProminenceModel",
+    "ablate",
+    "adapt",
+    "cross",
+    "curve",
+    "divergence",
+    "evaluate",
+    "features",
+    "train",
+]

@@ -1,5 +1,0 @@
-"""Prominent words: labels, models and the experiments of the prominence paper."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,9 +1,0 @@
-from .adaptation import adapt as adapt
-from .evaluation import ablate as ablate
-from .evaluation import evaluate as evaluate
-from .feature_table import features as features
-from .learning import curve as curve
-from .mixtures import divergence as divergence
-from .model import ProminenceModel as ProminenceModel
-from .training import train as train
-from .transfer import cross as cross
