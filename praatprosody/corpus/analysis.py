@@ -1,7 +1,7 @@
 """One recording, opened and measured: its voices, each with words, pitch and intensity."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -227,6 +227,12 @@ class Voice:
         # Microphones bleed, so pitch outside a speaker's words is somebody else's.
         return track if self.speaking is None else track.only(self.speaking)
 
+    @cached_property
+    def track_with_intensity(self) -> PitchTrack:
+        """The track as coders get it. Whatever lies outside the speaker's words is silence."""
+        own = self.intensity if self.speaking is None else self.intensity * self.speaking
+        return replace(self.track, intensity=own)
+
     @property
     def tallies(self) -> tuple[Tally, Tally]:
         speech = self.track.voiced if self.speaking is None else self.speaking
@@ -244,7 +250,7 @@ class Voice:
         plugin, grid = registry.coder(coder), self.analysis.grid
         wanted = contracts.wanted_tiers(plugin).items()
         tiers = {key: find_tier(grid, name, self.turns.owner) for key, name in wanted}
-        return contracts.code(plugin, self.track, self.speaker, tiers)
+        return contracts.code(plugin, self.track_with_intensity, self.speaker, tiers)
 
     def features(self, specs: Sequence[str], words: Sequence[Word]) -> dict[str, Floats]:
         feature_sets = registry.feature_sets(specs)

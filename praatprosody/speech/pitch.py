@@ -20,12 +20,16 @@ class PitchTrack:
 
     A tracker may add what else it weighed, for correction in Praat's Pitch editor: `candidates`
     in Hz and their `strengths` from 0 to 1, each a row a frame, padded with NaN.
+
+    A coder's track also has each frame's `intensity` in dB, which tells a pause from a voiceless
+    consonant. It is 0 outside the speaker's words.
     """
 
     start: Seconds
     f0: Floats
     candidates: Floats | None = None
     strengths: Floats | None = None
+    intensity: Floats | None = None
 
     @property
     def times(self) -> Floats:
