@@ -16,7 +16,7 @@ LEARNT = np.nan
 FIRST_PENALTY = 10.0
 
 _MOST_STEPS = 100
-_SETTLED = 1e-3  # in log likelihood
+_NEAR, _SETTLED = 1.0, 1e-3  # how far the minimum is, in log likelihood
 
 
 class Part(NamedTuple):
@@ -46,15 +46,22 @@ def solve(parts: Sequence[Part], penalties: Floats, start: Solution | None = Non
     learnt = np.isnan(penalties)
     parameters, penalty = start or Solution(np.zeros(len(penalties)), FIRST_PENALTY)
     logits = [part.logits(parameters) for part in parts]
+    change, pace = 0.0, 1.0
     for _ in range(_MOST_STEPS):
         gradient, curvature = _derivatives(parts, logits)
-        pull, former = curvature @ parameters - gradient, penalty
-        if learnt.any():
-            penalty = _likeliest_penalty(curvature, pull, penalties, penalty)
-        shrinking = np.where(learnt, penalty, penalties)
+        pull, shrinking = curvature @ parameters - gradient, np.where(learnt, penalty, penalties)
         stiffness = curvature + np.diag(shrinking)
         step = np.linalg.solve(stiffness, pull) - parameters
-        settled = step @ stiffness @ step < _SETTLED and abs(np.log(penalty / former)) < 0.02
+        distance, former = step @ stiffness @ step, change
+        # A penalty that is estimated far from the minimum swings between extremes for ever.
+        if learnt.any() and distance < _NEAR:
+            change = np.log(_likeliest_penalty(curvature, pull, penalties, penalty) / penalty)
+            if change * former < -(former**2) / 2:  # it has swung more than halfway back
+                pace /= 2
+            penalty *= float(np.exp(pace * change))
+            shrinking = np.where(learnt, penalty, penalties)
+            step = np.linalg.solve(curvature + np.diag(shrinking), pull) - parameters
+        settled = distance < _SETTLED and abs(pace * change) < 0.01
         loss = _loss(parts, logits) + shrinking @ parameters**2 / 2
         for _ in range(30):
             moved = parameters + step

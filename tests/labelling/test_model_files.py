@@ -8,14 +8,22 @@ import praatprosody
 from praatprosody import ProsodyError
 from praatprosody.prominence import ProminenceModel
 
-# Never write this file again, nor these scores: users keep models for years.
+# Never write these files again, nor these scores: users keep models for years.
 VERSION_1 = Path(__file__).with_name("model-version-1.json")
 SCORES = [0.021, 0.348, 0.728, 0.184, 0.124, 0.817, 0.47, 0.36]
+RELEASED = Path(__file__).with_name("model-0.1.0.json")
+RELEASED_SCORES = [0.078, 0.209, 0.571, 0.151, 0.146, 0.871, 0.277, 0.198]
 
 
 def test_a_model_of_format_version_1_still_gives_its_scores():
     rows = praatprosody.annotate(SENTENCE, model=VERSION_1, coder=None).table("words.csv")
     assert [float(row["score"]) for row in rows] == pytest.approx(SCORES, abs=0.01)
+
+
+def test_a_model_trained_by_release_0_1_0_gives_nearly_its_scores():
+    """It uses the default tracker, which may improve."""
+    rows = praatprosody.annotate(SENTENCE, model=RELEASED, coder=None).table("words.csv")
+    assert [float(row["score"]) for row in rows] == pytest.approx(RELEASED_SCORES, abs=0.05)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from scipy import stats
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
+from praatprosody.labelling import regression
 from praatprosody.labelling.accuracy import Scores, error_reduction, proportion_test
 from praatprosody.labelling.experiments.divergence import Mixtures, kl_divergence
 from praatprosody.labelling.fitting import Base, fit
@@ -53,6 +54,24 @@ def test_adapting_beats_the_base_and_the_few_words_alone():
     unadapted, alone, prior, pool, daume = np.mean(losses, axis=0)
     assert max(prior, daume) < alone
     assert max(prior, daume) < pool < unadapted
+
+
+def cued(columns, seed):
+    """Words whose prominent ones stand far out in some of 40 features."""
+    prominent = np.arange(64) % 8 < 3
+    values = np.random.default_rng(seed).normal(size=(64, 40))
+    values[:, columns] += 8 * prominent[:, None]
+    return table_of(values, prominent)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_adapting_settles_even_from_a_base_that_is_sure_and_wrong(seed, monkeypatch):
+    """A fit that never settles ends wherever the processor's rounding takes it."""
+    base, target = Base(fit(cued(slice(1), seed))), cued(slice(1, 25), seed + 9)
+    model = base.adapt(target)
+    assert ((model.logits(target.features) >= 0) == target.prominent).all()
+    monkeypatch.setattr(regression, "_MOST_STEPS", 41)
+    assert base.adapt(target) == model
 
 
 @pytest.mark.parametrize("method", ["pool", "daume"])
