@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,6 +34,26 @@ def track(tracker: PitchTracker, recording: Recording) -> PitchTrack:
     with _blamed(tracker):
         streams = getattr(tracker, "streams", False)
         return checked(recording) if streams else track_in_pieces(recording, checked)
+
+
+class Traits(NamedTuple):
+    """What a coder declares, and which optional methods it has. See `ContourCoder`."""
+
+    movements: bool
+    letters: bool
+    companion: str
+    decodes: bool
+    numbered: bool
+
+
+def traits(coder: ContourCoder | type) -> Traits:
+    return Traits(
+        bool(getattr(coder, "movements", False)),
+        bool(getattr(coder, "letters", False)),
+        str(getattr(coder, "companion", "")),
+        hasattr(coder, "decode"),
+        hasattr(coder, "number"),
+    )
 
 
 def wanted_tiers(coder: ContourCoder) -> dict[str, str]:
@@ -67,7 +87,7 @@ def code(
 
 
 def decode(coder: Any, coding: Coding, speaker: Speaker) -> PitchTrack:
-    if not hasattr(coder, "decode"):
+    if not traits(coder).decodes:
         raise ProsodyError(f"The coder {coder.name} cannot turn its symbols back into F0.")
     with _blamed(coder):
         return _checked_track(coder.decode(coding, speaker))
@@ -81,7 +101,36 @@ def sketch(coder: Any, tokens: Sequence[str]) -> list[tuple[float, float]]:
 
 def numbers(coder: Any, tokens: Sequence[str]) -> list[str]:
     with _blamed(coder):
-        return [str(coder.number(token)) for token in tokens] if hasattr(coder, "number") else []
+        return [str(coder.number(token)) for token in tokens] if traits(coder).numbered else []
+
+
+def token(coder: Any, number: str) -> str:
+    """Return the token that a typed number stands for, or "" if the coder cannot tell."""
+    with _blamed(coder):
+        return str(coder.token(number) or "") if hasattr(coder, "token") else ""
+
+
+def describe(coder: Any, token: str) -> str:
+    with _blamed(coder):
+        return str(coder.describe(token)) if hasattr(coder, "describe") else ""
+
+
+def parts(coder: Any, token: str) -> list[str]:
+    with _blamed(coder):
+        names = coder.parts(token) if hasattr(coder, "parts") else [token]
+        _require(
+            isinstance(names, list | tuple) and all(isinstance(n, str) and n for n in names),
+            "parts() must return a list of names",
+        )
+        _require(len(names) > 0, "parts() must name at least one part")
+        return list(names)
+
+
+def check(backend: Any) -> None:
+    """Let a backend say that it cannot run here, before hours of sound are tracked."""
+    with _blamed(backend):
+        if hasattr(backend, "check"):
+            backend.check()
 
 
 def embed(backend: EmbeddingBackend, corpus: Iterable[Sequence[str]], seed: int) -> Embedding:

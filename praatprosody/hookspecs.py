@@ -36,7 +36,15 @@ class ContourCoder(Plugin, Protocol):
     - ``decode(coding, speaker) -> PitchTrack``, the stylised contour;
     - ``sketch(tokens) -> list[tuple[float, float]]``, time and semitones, to draw an n-gram;
     - ``number(token) -> str``, the token as a number, such as "-3" for `C`;
+    - ``token(number) -> str``, the reverse, or "" if no token has that number;
+    - ``describe(token) -> str``, the token in words, such as "fall of 3 semitones";
     - ``parts(token) -> list[str]``, the things that a token says at once, for `melody compare`.
+
+    And it may declare, as class variables:
+
+    - ``movements = True``: tokens give the size of a movement, and not its height;
+    - ``letters = True``: a contour is written without spaces, as `b=C`;
+    - ``companion = "scales"``: a coder that `melody compare` adds, and that then leads.
     """
 
     def code(self, track: PitchTrack, speaker: Speaker, tier: Tier | None) -> Coding: ...

@@ -68,8 +68,14 @@ def check_coder(coder: ContourCoder) -> None:
             track.start - 0.1 <= s.start and s.end <= track.start + 3.1 for s in coding.symbols
         )
         _expect(coder, all(inside), "keep its symbols within the track's times")
-        if hasattr(coder, "decode"):
+        if contracts.traits(coder).decodes:
             contracts.decode(coder, coding, speaker)
+        for unit in coding.units:
+            contracts.sketch(coder, unit.tokens)
+            contracts.numbers(coder, unit.tokens)
+            for token in unit.tokens:
+                contracts.parts(coder, token)
+                contracts.describe(coder, token)
 
 
 def check_backend(backend: EmbeddingBackend) -> None:

@@ -43,6 +43,9 @@ class Slopes:
     """Rises (a-z), falls (A-Z) and levels (=) by their size in semitones: 2, 0, -3 is b=C."""
 
     name: ClassVar[str] = "slopes"
+    movements: ClassVar[bool] = True
+    letters: ClassVar[bool] = True
+    companion: ClassVar[str] = "scales"
 
     frame: float = option(0.05, "length of a frame in seconds", least=0.01, most=1)
     level: float = option(0.6, "a frame that moves fewer semitones than this is level", least=0)
@@ -104,6 +107,17 @@ class Slopes:
     def number(self, token: str) -> str:
         return f"{_size(token)}/{token[1:]}" if token[1:] else str(_size(token))
 
+    def token(self, number: str) -> str:
+        size, _, frames = number.partition("/")
+        letter = next((letter for letter in SIZES if str(SIZES[letter]) == size), "")
+        return letter and letter + frames
+
+    def describe(self, token: str) -> str:
+        size = _size(token)
+        amount = f"of {abs(size)} semitone{'s' * (abs(size) > 1)}"
+        length = f" for {int(token[1:]) * self.frame:g} s" if token[1:] else ""
+        return (f"{'rise' if size > 0 else 'fall'} {amount}" if size else "level") + length
+
     def _tokens(self, letters: list[str], counts: Indices) -> list[str]:
         return letters
 
@@ -126,6 +140,8 @@ class TimedSlopes(Slopes):
     """Slopes with their length in frames: b2 =1 C5."""
 
     name: ClassVar[str] = "slopes-timed"
+    letters: ClassVar[bool] = False
+    companion: ClassVar[str] = ""
 
     def _tokens(self, letters: list[str], counts: Indices) -> list[str]:
         return [f"{letter}{count}" for letter, count in zip(letters, counts.tolist(), strict=True)]

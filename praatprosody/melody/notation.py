@@ -3,13 +3,16 @@
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from string import ascii_letters
 
 from praatprosody import contracts, registry
 from praatprosody.errors import ProsodyError
 from praatprosody.speech.coding import Ngram
 
 _NUMBER = re.compile(r"[-+\u2212]?\d[\d/.]*")
+
+
+def traits(coder: str) -> contracts.Traits:
+    return contracts.traits(registry.coder(coder))
 
 
 def parse_contour(text: str, coder: str, known: Collection[str] = ()) -> Ngram:
@@ -20,15 +23,14 @@ def parse_contour(text: str, coder: str, known: Collection[str] = ()) -> Ngram:
     parts = text.replace(",", " ").split()
     if not parts:
         raise ProsodyError("The contour is empty. Type one such as 3,0 or c=.")
-    if hasattr(registry.coder(coder), "number") and all(map(_NUMBER.fullmatch, parts)):
+    if traits(coder).numbered and all(map(_NUMBER.fullmatch, parts)):
         return _from_numbers(parts, coder, known)
     return tuple(token for part in parts for token in _parted(part, coder, known))
 
 
 def as_text(tokens: Sequence[str], coder: str) -> str:
     """Write a contour so that it can be typed again: slopes as `b=C`, other tokens spaced."""
-    letters = hasattr(registry.coder(coder), "number") and all(len(token) == 1 for token in tokens)
-    return ("" if letters else " ").join(tokens)
+    return ("" if traits(coder).letters else " ").join(tokens)
 
 
 def as_numbers(tokens: Sequence[str], coder: str) -> str:
@@ -42,18 +44,17 @@ def sketch(tokens: Sequence[str], coder: str) -> list[tuple[float, float]]:
 
 
 def _from_numbers(parts: Sequence[str], coder: str, known: Collection[str]) -> Ngram:
-    # Coders only turn tokens into numbers, so try each letter with each ending that is typed.
-    endings = sorted({"", *(part.partition("/")[2] for part in parts)})
-    guesses = [letter + ending for letter in f"={ascii_letters}" for ending in endings]
-    tokens = {_number(token, coder): token for token in [*guesses, *sorted(known)]}
-    numbers = [part.replace("\u2212", "-").removeprefix("+") for part in parts]
-    for number in numbers:
-        if number not in tokens:
+    plugin, tokens = registry.coder(coder), []
+    seen = {_number(token, coder): token for token in sorted(known)}
+    for part in parts:
+        number = part.replace("\u2212", "-").removeprefix("+")
+        tokens.append(seen.get(number) or contracts.token(plugin, number))
+        if not tokens[-1]:
             raise ProsodyError(
-                f"The coder {registry.coder(coder).name} has no symbol for {number}. "
+                f"The coder {plugin.name} has no symbol for {number}. "
                 "Type numbers as the column `number` of its codes has them, such as 3,0."
             )
-    return tuple(tokens[number] for number in numbers)
+    return tuple(tokens)
 
 
 def _parted(word: str, coder: str, known: Collection[str]) -> list[str]:

@@ -30,7 +30,7 @@ def stylise_voice(voice: Voice, coder: str, coding: Coding) -> PitchTrack:
     """Return the contour that a voice's code stands for, on the frames of its track."""
     plugin, track = registry.coder(coder), voice.track
     line = contracts.decode(plugin, coding, voice.speaker).on_frames(track.start, len(track.f0))
-    if not hasattr(plugin, "number"):
+    if not contracts.traits(plugin).movements:
         return line
     # A code of movements has no heights, and its rounding adds up until the line has left the
     # voice. So each run of touching symbols is moved to the height at which it was spoken.

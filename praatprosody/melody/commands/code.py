@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, Unpack
 
-from praatprosody import registry
+from praatprosody import contracts, registry
 from praatprosody.corpus.analysis import Analysis, Voice
 from praatprosody.corpus.options import CorpusOptions
 from praatprosody.corpus.origins import whereabouts
@@ -102,7 +102,7 @@ class _Coded:
 
 
 def _check_decodes(coder: str) -> None:
-    if not hasattr(plugin := registry.coder(coder), "decode"):
+    if not contracts.traits(plugin := registry.coder(coder)).decodes:
         raise ProsodyError(
             f"The coder {plugin.name} cannot turn its symbols back into F0. "
             "Leave out --stylise and --resynthesise, or choose another coder."

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Unpack, get_args
 
-from praatprosody import registry
+from praatprosody import contracts, registry
 from praatprosody.corpus.options import CorpusOptions
 from praatprosody.corpus.outputs import Outputs
 from praatprosody.corpus.pairing import as_inputs
@@ -65,7 +65,7 @@ def compare(
     coders, backend = given.coders(coder), given.backend(backend)
     trains = [backend] if backend and (given.sounds or given.codes) else []
     for spec in trains:
-        getattr(registry.backend(spec), "check", lambda: None)()
+        contracts.check(registry.backend(spec))
     settings |= {"by": by, "paired": paired, "coder": coders[-1], "backend": backend}
     settings |= {"skip": skip, "linkage": linkage}
     if given.codes or given.models:

@@ -59,8 +59,7 @@ def train(
     if written:
         _check_codes(written, len(items), coder, options)
     coder = written[0].coder if written else coder or registry.DEFAULT_CODER
-    # A backend that cannot run should say so before hours of sound are tracked.
-    getattr(registry.backend(backend), "check", lambda: None)()
+    contracts.check(registry.backend(backend))
     folder, file = split_out(out, "model.json")
     settings = {"coder": coder, "backend": backend, "seed": seed, "name": name, "skip": skip}
     recorded: dict[str, Any] = {

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from praatprosody import registry
+from praatprosody import contracts, registry
 from praatprosody.melody.comparison.speech import Speech
 from praatprosody.speech.spans import Indices, Spans
 
@@ -64,8 +64,8 @@ def feature_map(coder: str, pairs: Sequence[tuple[str, str]]) -> Counts:
     as a token would be, and also together with the next part. That makes a hundred well-filled
     features of thousands of rare ones.
     """
-    split = getattr(registry.coder(coder), "parts", lambda token: [token])
-    parts = {token: list(split(token)) if token else [] for pair in pairs for token in pair}
+    plugin, tokens = registry.coder(coder), {token for pair in pairs for token in pair}
+    parts = {token: contracts.parts(plugin, token) if token else [] for token in tokens}
     rows = defaultdict(list)
     for row, (before, after) in enumerate(pairs):
         for name in _features(parts[before], parts[after]):

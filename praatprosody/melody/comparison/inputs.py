@@ -20,10 +20,10 @@ from praatprosody.io.audio import open_audio
 from praatprosody.melody.codes import CodedVoice, Codes, code_voice, is_codes, skip_introductions
 from praatprosody.melody.comparison.speech import Packed, Speech, Talk
 from praatprosody.melody.model import MelodyModel
+from praatprosody.melody.notation import traits
 from praatprosody.speech.coding import Coding
 from praatprosody.speech.units import Seconds
 
-LEADING_CODER = "scales"
 LEAST_SPEECH: Seconds = 4.0
 
 # Options that act while sound is read, which is too late for codes and models.
@@ -69,8 +69,8 @@ class Given:
         coder = _agreed(made, "coders")
         if not coder:
             coder = registry.full_spec("coder", asked or registry.DEFAULT_CODER)
-            is_papers = coder.partition(":")[0] == registry.DEFAULT_CODER
-            return [registry.full_spec("coder", LEADING_CODER), coder] if is_papers else [coder]
+            companion = traits(coder).companion
+            return [registry.full_spec("coder", companion), coder] if companion else [coder]
         _check_asked("coder", asked, coder, next(iter(made)))
         return [coder]
 
