@@ -1,14 +1,12 @@
 """The user's own table of columns by file, as spreadsheets save it."""
 
-import csv
-import io
-import re
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from praatprosody.errors import ProsodyError
 from praatprosody.io.audio import SOUND_SUFFIXES
+from praatprosody.io.spreadsheets import read_sheet
 
 _LARGEST_MB = 200
 _FILE_HEADINGS = ("file", "filename", "file name", "file_name")
@@ -38,7 +36,9 @@ def file_key(file: str) -> str:
 
 
 def read_metadata(path: Path) -> Metadata:
-    header, lines = _header_and_rows(path)
+    if not path.is_file() or path.stat().st_size > _LARGEST_MB * 1e6:
+        raise ProsodyError(f"{path} is not a file of at most {_LARGEST_MB} MB. Check --metadata.")
+    header, lines = read_sheet(path, _FILE_HEADINGS)
     names = [name.casefold() if name.casefold() in _KEYS else name for name in header]
     file_column = next(i for i, name in enumerate(header) if name.casefold() in _FILE_HEADINGS)
     names[file_column] = "file"
@@ -47,8 +47,6 @@ def read_metadata(path: Path) -> Metadata:
         raise ProsodyError(f"Two columns of {path.name} have the same heading. Rename one.")
     rows: dict[str, dict[str, dict[str, str]]] = {}
     for line, cells in lines:
-        if cells == header:
-            continue
         if any(
             text and not name
             for text, name in zip(cells, [*names, *[""] * len(cells)], strict=False)
@@ -67,31 +65,3 @@ def read_metadata(path: Path) -> Metadata:
                 "Remove one, or tell them apart by folder or by a column `tier`."
             )
     return Metadata(path.name, [name for name in named if name not in ("file", "tier")], rows)
-
-
-def _header_and_rows(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    if not path.is_file() or path.stat().st_size > _LARGEST_MB * 1e6:
-        raise ProsodyError(f"{path} is not a file of at most {_LARGEST_MB} MB. Check --metadata.")
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-        # The separator is the one that makes `file` a cell of its own; a title may come first.
-        readings = []
-        for separator in ",;\t|":
-            reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-            rows = [(reader.line_num, [_tidy(cell, separator) for cell in row]) for row in reader]
-            for place, (_, cells) in enumerate(rows[:50]):
-                if any(cell.casefold() in _FILE_HEADINGS for cell in cells):
-                    readings.append((cells, [row for row in rows[place + 1 :] if any(row[1])]))
-    except (UnicodeDecodeError, csv.Error):
-        raise ProsodyError(
-            f'{path.name} is not CSV in UTF-8. In the spreadsheet, save it as "CSV UTF-8".'
-        ) from None
-    if not readings:
-        raise ProsodyError(f'{path.name} has no column "file". Add one, with the sounds\' names.')
-    return max(readings, key=lambda reading: sum(map(bool, reading[0])))
-
-
-def _tidy(cell: str, separator: str) -> str:
-    text = unicodedata.normalize("NFC", cell).replace("\N{NO-BREAK SPACE}", " ").strip()
-    # Spreadsheets use semicolons where the comma is the decimal mark.
-    return text.replace(",", ".") if separator == ";" and re.fullmatch(r"-?\d+,\d+", text) else text

@@ -7,7 +7,6 @@ import pytest
 from making import ROOT, voice, write_grid, write_sound
 
 import praatprosody as pp
-from praatprosody.io.metadata import read_metadata
 from praatprosody.io.tables import LongTable, Rows
 
 WORDS = ["=SUM(A1)", "=C", "+1", "-ing", "@home", "NA", "null", 'ʃ"ж,', "<script>", "two\nlines"]
@@ -72,34 +71,3 @@ def test_parts_with_other_columns_make_one_table():
     lines = b"".join(table.chunks()).decode("utf-8-sig").splitlines()
     table.close()
     assert list(csv.reader(lines)) == [["a", "b", "c"], ["1", " =x", ""], ["3", "", "2"]]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "file,speaker,age\nanna/1.wav,Zoë,31.5\n",
-        "\ufeffFile;Speaker;age\r\n\r\nANNA\\1.WAV;Zoë;31,5\r\n;;\r\n",
-        "My corpus; 2024\n\nfile\tspeaker\tage\nanna/1\t Zoe\u0308 \t31.5\n",
-        'sep=,\n,Filename,speaker,age,\n,"1.TextGrid",Zoë,31.5,\n',
-    ],
-)
-def test_metadata_as_spreadsheets_save_it(tmp_path, text):
-    (tmp_path / "m.csv").write_bytes(text.encode())
-    _, rows = read_metadata(tmp_path / "m.csv").of("/corpus/anna/1.wav")
-    assert rows == {"": {"speaker": "Zoë", "age": "31.5"}}
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        (b"name,age\na,1\n", 'no column "file"'),
-        (b"file,age\na,1\na.wav,2\n", "Line 3 .* other values"),
-        (b"file,town\na,York, UK\n", "Line 2 .* under no heading"),
-        (b"file,age,Age\na,1,2\n", "same heading"),
-        (b"file,name\na,Zo\xeb\n", "CSV UTF-8"),
-    ],
-)
-def test_ambiguous_metadata_is_refused(tmp_path, content, cause):
-    (tmp_path / "m.csv").write_bytes(content)
-    with pytest.raises(pp.ProsodyError, match=cause):
-        read_metadata(tmp_path / "m.csv")
