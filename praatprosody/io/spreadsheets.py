@@ -77,7 +77,11 @@ def _workbook_sheets(path: Path) -> Iterator[Iterator[Line]]:
 
     try:
         with CalamineWorkbook.from_path(path) as workbook:
-            sheets = [workbook.get_sheet_by_name(name) for name in workbook.sheet_names]
+            merged = path.suffix.lower() != ".ods"
+            sheets = [
+                workbook.get_sheet_by_name(name, load_merged_cells=merged)
+                for name in workbook.sheet_names
+            ]
     except CalamineError as error:
         raise ProsodyError(
             f"{path.name} cannot be read as a workbook ({error}). "
