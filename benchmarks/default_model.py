@@ -23,7 +23,7 @@ from praatprosody import Floats, Interval, PitchTrack, Recording, Speaker, regis
 from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.run import Run
 from praatprosody.io.textgrid import format_textgrid
-from praatprosody.labelling.model import ProminenceModel, probability
+from praatprosody.labelling.model import Model, probability
 from praatprosody.speech.tiers import Grid
 from praatprosody.speech.word_tiers import find_tier
 
@@ -54,7 +54,7 @@ class Scored(NamedTuple):
     labels: Floats
     measured: fitting.Measured
 
-    def logits(self, model: ProminenceModel) -> Floats:
+    def logits(self, model: Model) -> Floats:
         return model.logits(self.measured.word_features)
 
 
@@ -113,7 +113,7 @@ def row(*cells: object) -> None:
 
 
 def report_accuracy(data: Path, sets: Sequence[tuple[str, str, slice]]) -> None:
-    shipped = ProminenceModel.load(), ProminenceModel.load(syllables=True)
+    shipped = Model.load(), Model.load(syllables=True)
     cases = [(name, corpus(data, folder, part), *shipped) for name, folder, part in sets]
     sp2 = fitting.read_sp2(data)
     for name in sp2:
@@ -206,7 +206,7 @@ def changes(files: Sequence[Scored]) -> Mapping[str, Iterator[Copy]]:
 
 
 def report_stability(data: Path) -> None:
-    for_words, for_syllables = ProminenceModel.load(), ProminenceModel.load(syllables=True)
+    for_words, for_syllables = Model.load(), Model.load(syllables=True)
 
     def marks(files: Sequence[Scored]) -> NDArray[np.bool_]:
         both = [

@@ -206,7 +206,7 @@ def curve(data, out):
 
 
 def read_lwazi(data):
-    model = prominence.ProminenceModel.load()
+    model = prominence.Model.load()
     features = [*model.features, PAPER_FEATURES]
     options = {"labels": None, "features": features, "default_tracker": model.tracker, **RUN}
     with LabelledRun("benchmark", data / "lwazi-af", None, "", **options) as run:

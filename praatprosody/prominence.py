@@ -6,11 +6,16 @@ from praatprosody.labelling.experiments.cross import cross
 from praatprosody.labelling.experiments.curve import curve
 from praatprosody.labelling.experiments.divergence import divergence
 from praatprosody.labelling.features import features
-from praatprosody.labelling.model import ProminenceModel
+from praatprosody.labelling.model import Model
+from praatprosody.labelling.task import Task
 from praatprosody.labelling.train import train
 
+ProminenceModel = Model  # its name in release 0.1.0
+
 __all__ = [
+    "Model",
     "ProminenceModel",
+    "Task",
     "ablate",
     "adapt",
     "cross",

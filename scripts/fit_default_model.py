@@ -15,14 +15,14 @@ from sklearn.linear_model import LogisticRegression
 from praatprosody import Floats, Interval, registry, syllables
 from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.run import Run
-from praatprosody.labelling.model import ProminenceModel
+from praatprosody.labelling.model import Model
 from praatprosody.speech.word_tiers import find_tier
 
 FEATURES = ["accent"]
 ACCENT_RATE = 0.44  # of the words of neutral sentences
 PENALTY = 60.0  # 1 / C
 SHORT_WORD = 3  # letters; in SP2's six languages nearly all such words are function words
-SHIPPED = Path(__file__).parents[1] / "praatprosody" / "labelling"
+SHIPPED = Path(__file__).parents[1] / "praatprosody" / "labelling" / "models"
 CREDIT = "SP2 Speech Corpus (Sečujski, Gerazov, Csapó and others, SPECOM 2016), CC BY-SA 4.0"
 
 Flags = NDArray[np.bool_]
@@ -37,7 +37,7 @@ class Measured:
     syllable_features: Mapping[str, Floats]
     owners: NDArray[np.intp]
 
-    def by_syllables(self, model: ProminenceModel) -> Floats:
+    def by_syllables(self, model: Model) -> Floats:
         """Give each word the logit of its strongest syllable, or a very low one if it has none."""
         highest, inside = np.full(self.word_count, -20.0), self.owners >= 0
         np.maximum.at(highest, self.owners[inside], model.logits(self.syllable_features)[inside])
@@ -109,7 +109,7 @@ def read_sp2(data: Path) -> dict[str, list[Sentence]]:
     return corpora
 
 
-def fit(sentences: Sequence[Sentence]) -> tuple[ProminenceModel, ProminenceModel]:
+def fit(sentences: Sequence[Sentence]) -> tuple[Model, Model]:
     """Return the model for words and the model for syllables."""
     files = [sentence.measured for sentence in sentences]
     labels = [(sentence.accented, sentence.clear) for sentence in sentences]
@@ -123,7 +123,7 @@ def fit(sentences: Sequence[Sentence]) -> tuple[ProminenceModel, ProminenceModel
     )
 
 
-def _syllable_labels(sentence: Sentence, for_words: ProminenceModel) -> tuple[Floats, Flags]:
+def _syllable_labels(sentence: Sentence, for_words: Model) -> tuple[Floats, Flags]:
     """Put a word's accent on the syllable that the word model scores highest."""
     file, owners = sentence.measured, sentence.measured.owners
     strongest = for_words.logits(file.syllable_features) == file.by_syllables(for_words)[owners]
@@ -133,10 +133,10 @@ def _syllable_labels(sentence: Sentence, for_words: ProminenceModel) -> tuple[Fl
 
 def _regression(
     tables: Sequence[Mapping[str, Floats]], labels: Sequence[tuple[Floats, Flags]]
-) -> ProminenceModel:
+) -> Model:
     accented, clear = (np.concatenate(parts) for parts in zip(*labels, strict=True))
     features = {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
-    model = ProminenceModel(
+    model = Model(
         features=[registry.full_spec("features", name) for name in FEATURES],
         tracker=registry.full_spec("tracker", registry.DEFAULT_TRACKER),
         columns=list(features),
@@ -154,9 +154,7 @@ def _regression(
     return replace(model, weights=_rounded(slope * weights))
 
 
-def _finished(
-    model: ProminenceModel, neutral: Sequence[Floats], sentences: Sequence[Sentence]
-) -> ProminenceModel:
+def _finished(model: Model, neutral: Sequence[Floats], sentences: Sequence[Sentence]) -> Model:
     """Set the intercept so that the typical share of the `neutral` logits is prominent."""
     return replace(
         model,
@@ -176,7 +174,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=SHIPPED)
     arguments = parser.parse_args()
     sentences = [each for corpus in read_sp2(arguments.data).values() for each in corpus]
-    for name, model in zip(["default", "default-syllables"], fit(sentences), strict=True):
+    for name, model in zip(["prominence", "prominence-syllables"], fit(sentences), strict=True):
         (arguments.out / f"{name}.json").write_bytes(model.to_bytes())
         print(name, dict(zip(model.columns, model.weights, strict=True)), model.intercept)
 

@@ -26,7 +26,7 @@ from praatprosody.errors import ProsodyError
 from praatprosody.io.atomic import digest
 from praatprosody.io.tables import Rows
 from praatprosody.io.textgrid import format_textgrid
-from praatprosody.labelling.model import DEFAULT_MODEL, ProminenceModel
+from praatprosody.labelling.model import DEFAULT_MODEL, Model
 from praatprosody.speech.marks import STAR, without
 
 
@@ -43,8 +43,8 @@ def annotate(
     What the user has corrected in `out` since an earlier run is kept. With `coder=None` there is
     no melody tier.
     """
-    for_words = ProminenceModel.load(model)
-    for_syllables = ProminenceModel.load(model, syllables=True)
+    for_words = Model.load(model)
+    for_syllables = Model.load(model, syllables=True)
     with Run(
         "annotate",
         inputs,
@@ -92,8 +92,8 @@ class _Annotated(NamedTuple):
 
 def _annotate(
     coder: str | None,
-    for_words: ProminenceModel,
-    for_syllables: ProminenceModel,
+    for_words: Model,
+    for_syllables: Model,
     analysis: Analysis,
 ) -> _Annotated:
     source, voices = analysis.source, analysis.voices

@@ -23,7 +23,7 @@ from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Inputs, Source
 from praatprosody.errors import ProsodyError
 from praatprosody.folders import absolute
-from praatprosody.labelling.model import DEFAULT_MODEL, ProminenceModel
+from praatprosody.labelling.model import DEFAULT_MODEL, Model
 from praatprosody.melody.stylisation import stylise_voice
 from praatprosody.report.formats import FORMATS, FigureFormat, check_format
 from praatprosody.report.utterance import MarkedWord, Picture, VoicePicture
@@ -103,8 +103,8 @@ class _View:
     end: Seconds | None
     coder: str | None
     model: str | Path
-    for_words: ProminenceModel
-    for_syllables: ProminenceModel
+    for_words: Model
+    for_syllables: Model
 
     @classmethod
     def of(
@@ -113,9 +113,7 @@ class _View:
         if not (-math.inf if start is None else start) < (math.inf if end is None else end):
             raise ProsodyError("--start must come before --end.")
         for_words, for_syllables = (
-            ProminenceModel.load(
-                DEFAULT_MODEL if model == AUTO else model, syllables=syllables
-            ).bare()
+            Model.load(DEFAULT_MODEL if model == AUTO else model, syllables=syllables).bare()
             for syllables in (False, True)
         )
         return cls(start, end, coder, model, for_words, for_syllables)

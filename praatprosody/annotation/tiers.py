@@ -12,7 +12,7 @@ from praatprosody.annotation.earlier import tier_digest
 from praatprosody.corpus.analysis import Voice
 from praatprosody.io.tables import Rows
 from praatprosody.io.textgrid import read_textgrid
-from praatprosody.labelling.model import ProminenceModel, probability
+from praatprosody.labelling.model import Model, probability
 from praatprosody.measures.words import measure_words
 from praatprosody.speech.marks import (
     CHECKED,
@@ -37,7 +37,7 @@ class VoiceAnnotation:
     """One speaker's marks. `earlier` has their tiers from before, `noted` the journal's notes."""
 
     voice: Voice
-    model: ProminenceModel
+    model: Model
     earlier: Marks | None
     noted: Mapping[str, Any]
     melody_digest: str = ""

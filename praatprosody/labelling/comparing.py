@@ -10,7 +10,7 @@ import numpy as np
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.accuracy import Estimate, Scores, flat
 from praatprosody.labelling.fitting import fit
-from praatprosody.labelling.model import ProminenceModel
+from praatprosody.labelling.model import Model
 from praatprosody.labelling.reading import LabelledRun
 from praatprosody.labelling.splits import FEW, Fold, Units, held_out
 from praatprosody.labelling.words import Words, is_among
@@ -20,7 +20,7 @@ DURATION = "word duration alone"
 Row = dict[str, Any]
 
 
-def fit_duration(words: Words) -> ProminenceModel:
+def fit_duration(words: Words) -> Model:
     return fit(words.duration_alone(), penalty=0.01)
 
 
@@ -100,13 +100,13 @@ class StoredModel:
     def __init__(self, model: str | Path) -> None:
         self.name = str(model)
         self.by_unit = {
-            "word": ProminenceModel.load(model),
-            "syllable": ProminenceModel.load(model, syllables=True),
+            "word": Model.load(model),
+            "syllable": Model.load(model, syllables=True),
         }
         self.tracker = self.by_unit["word"].tracker
         self.features = [spec for own in self.by_unit.values() for spec in own.features]
 
-    def applied_to(self, words: Words, run: LabelledRun) -> ProminenceModel:
+    def applied_to(self, words: Words, run: LabelledRun) -> Model:
         """Return the model for these words, and say what would make its figures misleading."""
         model = self.by_unit[words.unit]
         if seen := len(set(words.recordings) & set(model.recordings)):

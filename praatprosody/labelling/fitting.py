@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from praatprosody.errors import ProsodyError
-from praatprosody.labelling.model import ProminenceModel
+from praatprosody.labelling.model import Model
 from praatprosody.labelling.regression import LEARNT, Part, Solution, solve
 from praatprosody.labelling.words import Words, feature_specs
 from praatprosody.speech.units import Floats
@@ -32,7 +32,7 @@ def check_penalty(penalty: float | None) -> None:
         raise ProsodyError("--penalty must be above 0. Leave it out to have it learnt.")
 
 
-def fit(words: Words, penalty: float | None = None) -> ProminenceModel:
+def fit(words: Words, penalty: float | None = None) -> Model:
     """Fit the L2 logistic regression of Rosenberg et al. (2012). `penalty` is LIBLINEAR's 1/C."""
     blank = _blank(words, list(words.features))
     size = len(blank.columns)
@@ -45,7 +45,7 @@ def fit(words: Words, penalty: float | None = None) -> ProminenceModel:
 class Base:
     """What is adapted: a model, and the corpus that it was fitted to if that is at hand."""
 
-    model: ProminenceModel
+    model: Model
     words: Words | None = None
     penalty: float | None = None
 
@@ -53,7 +53,7 @@ class Base:
     def methods(self) -> list[Method]:
         return ["prior"] if self.words is None else ["prior", "pool", "daume"]
 
-    def adapt(self, target: Words, method: Method = "prior") -> ProminenceModel:
+    def adapt(self, target: Words, method: Method = "prior") -> Model:
         if method == "prior":
             return self._towards_base(target)
         assert self.words is not None
@@ -73,7 +73,7 @@ class Base:
         weights = for_target @ solution.parameters
         return _with_weights(self.model, weights, self.penalty or solution.penalty)
 
-    def _towards_base(self, target: Words) -> ProminenceModel:
+    def _towards_base(self, target: Words) -> Model:
         """Move the threshold and the overall slope freely, and each weight only on evidence."""
         model = _extended(self.model, target)
         table, origin = _table(model, target), _weights(model)
@@ -95,16 +95,16 @@ class Base:
         return _table(self.model, self.words)
 
 
-def _blank(words: Words, columns: Sequence[str]) -> ProminenceModel:
+def _blank(words: Words, columns: Sequence[str]) -> Model:
     """Return a model that standardises these words, and whose weights are all 0."""
     centres, scales = zip(*(_centre_and_scale(words.features[n]) for n in columns), strict=True)
     zeros = [0.0] * len(columns)
-    return ProminenceModel(
+    return Model(
         list(words.sets), words.tracker, columns, centres, scales, zeros, 0.0, limit=_LIMIT
     )
 
 
-def _extended(model: ProminenceModel, words: Words) -> ProminenceModel:
+def _extended(model: Model, words: Words) -> Model:
     """Give a model the feature sets that the words have and it lacks, with weights of 0."""
     own = feature_specs(model.features)
     sets = [columns for spec, columns in words.sets.items() if spec not in own]
@@ -116,7 +116,7 @@ def _extended(model: ProminenceModel, words: Words) -> ProminenceModel:
     return replace(new, intercept=model.intercept, recordings=model.recordings, **joined)
 
 
-def _weights(model: ProminenceModel) -> Floats:
+def _weights(model: Model) -> Floats:
     return np.array([model.intercept, *model.weights])
 
 
@@ -128,7 +128,7 @@ def _centre_and_scale(column: Floats) -> tuple[float, float]:
     return float(known.mean()), spread if spread > _FLAT else 1.0
 
 
-def _table(model: ProminenceModel, words: Words) -> Floats:
+def _table(model: Model, words: Words) -> Floats:
     return np.column_stack([np.ones(len(words)), model.standardise(words.features)])
 
 
@@ -136,6 +136,6 @@ def _penalties(columns: int, penalty: float | None) -> Floats:
     return np.array([_INTERCEPT_PENALTY, *[penalty or LEARNT] * columns])
 
 
-def _with_weights(model: ProminenceModel, weights: Floats, penalty: float) -> ProminenceModel:
+def _with_weights(model: Model, weights: Floats, penalty: float) -> Model:
     intercept, *others = weights.tolist()
     return replace(model, weights=others, intercept=intercept, about={"penalty": penalty})

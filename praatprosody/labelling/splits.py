@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from praatprosody.errors import ProsodyError
-from praatprosody.labelling.model import ProminenceModel
+from praatprosody.labelling.model import Model
 from praatprosody.labelling.words import Codes, Mask, Words, codes_of
 from praatprosody.speech.units import Floats
 
@@ -114,9 +114,7 @@ def _these_speakers(words: Words) -> str:
     return f"The {count} speakers are not kept apart, so the figures hold for them and no others."
 
 
-def held_out(
-    words: Words, folds: Sequence[Fold], make: Callable[[Words], ProminenceModel]
-) -> Floats:
+def held_out(words: Words, folds: Sequence[Fold], make: Callable[[Words], Model]) -> Floats:
     """Return each word's logit under a model made without its fold; NaN if it is in no test."""
     logits = np.full(len(words), np.nan)
     for training, test in folds:

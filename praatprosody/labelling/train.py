@@ -9,7 +9,7 @@ from praatprosody.corpus.sources import Inputs
 from praatprosody.io.models import named_model, save_named
 from praatprosody.labelling.comparing import write_results
 from praatprosody.labelling.fitting import check_penalty, fit
-from praatprosody.labelling.model import ProminenceModel
+from praatprosody.labelling.model import Model
 from praatprosody.labelling.reading import LabelledRun, LabelOptions, Names
 from praatprosody.labelling.words import Words
 
@@ -69,7 +69,7 @@ def train(
 
 
 def save_model(
-    run: LabelledRun, model: ProminenceModel, words: Words, name: str | None, **about: Any
+    run: LabelledRun, model: Model, words: Words, name: str | None, **about: Any
 ) -> None:
     """Write a model with what it was fitted on, added to what its base was fitted on."""
     size = {"unit": words.unit, "words": len(words), "prominent": int(words.prominent.sum())}

@@ -11,7 +11,7 @@ import praatprosody as pp
 from praatprosody.annotation.review import mark_checked, review_queue
 from praatprosody.io.models import save_named
 from praatprosody.io.textgrid import format_textgrid, read_textgrid
-from praatprosody.labelling.model import ProminenceModel
+from praatprosody.labelling.model import Model
 
 WORDS, MELODY, STARS, SCORES, CHECKED = range(1, 6)
 
@@ -27,7 +27,7 @@ class Desk:
         self.output = self.out / "a.TextGrid"
 
     def annotate(self, intercept, inputs=None, **options):
-        model = ProminenceModel(["duration"], "fast", ["duration_word"], [0], [1], [0], intercept)
+        model = Model(["duration"], "fast", ["duration_word"], [0], [1], [0], intercept)
         (self.folder / "model.json").write_bytes(model.to_bytes())
         return pp.annotate(inputs or self.sound.parent, self.out, model=self.folder, **options)
 
@@ -211,7 +211,7 @@ def test_a_corrected_file_is_not_annotated_again_under_another_name(desk):
 
 def test_a_name_is_not_taken_from_a_model_of_another_kind(tmp_path, monkeypatch):
     monkeypatch.setenv("PRAATPROSODY_HOME", str(tmp_path))
-    save_named("mine", "prominence", ProminenceModel.load().to_bytes())
+    save_named("mine", "prominence", Model.load().to_bytes())
     with pytest.raises(pp.ProsodyError, match="another kind"):
         pp.melody.train(EXAMPLES, backend="counts", name="mine")
 

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from praatprosody import PitchTrack, Recording, Speaker, Word, loudness, registry, syllables
-from praatprosody.labelling.model import ProminenceModel
+from praatprosody.labelling.model import Model
 
 RATE = 16000
 LEAD = 0.3
@@ -66,7 +66,7 @@ def test_a_loud_word_stands_out_and_overshadows_those_before_it():
 
 
 def test_the_shipped_model_marks_the_one_accent():
-    logits = ProminenceModel.load().logits(cues(*speak(HAT, [1, 1, 1, 2, 1, 1, 1])))
+    logits = Model.load().logits(cues(*speak(HAT, [1, 1, 1, 2, 1, 1, 1])))
     assert np.flatnonzero(logits >= 0).tolist() == [3]
 
 

@@ -12,7 +12,7 @@ from pytest import approx
 
 from praatprosody import Recording, Speaker, Word, read_recording, registry, syllables
 from praatprosody.io.textgrid import format_textgrid, read_textgrid
-from praatprosody.labelling.model import ProminenceModel
+from praatprosody.labelling.model import Model
 from praatprosody.speech.tiers import Grid
 
 ROOT = Path(__file__).parents[2]
@@ -38,7 +38,7 @@ def tracked(samples, rate=RATE):
 
 
 def logits(samples, words, rate=RATE):
-    model, (recording, track) = ProminenceModel.load(), tracked(samples, rate)
+    model, (recording, track) = Model.load(), tracked(samples, rate)
     (accent,) = registry.feature_sets(model.features)
     return model.logits(accent.measure(recording, track, Speaker.from_frames(track.f0), words))
 
@@ -93,7 +93,7 @@ def test_the_fitting_script_learns_its_labels_and_sets_the_accent_rate(sentences
     script = runpy.run_path(str(ROOT / "scripts" / "fit_default_model.py"))
     corpus = script["read_sp2"](tmp_path)["sp2-xx"]
     model, _ = script["fit"](corpus)
-    assert model.columns == ProminenceModel.load().columns
+    assert model.columns == Model.load().columns
     assert model.columns[np.argmax(model.weights)] == "accent_duration"
     scores = np.concatenate([model.logits(each.measured.word_features) for each in corpus])
     assert np.mean(scores >= 0) == approx(script["ACCENT_RATE"], abs=0.02)

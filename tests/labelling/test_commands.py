@@ -9,7 +9,7 @@ from making import write_grid
 import praatprosody
 from praatprosody import ProsodyError, prominence
 from praatprosody.io.textgrid import format_textgrid, read_textgrid
-from praatprosody.prominence import ProminenceModel
+from praatprosody.prominence import Model
 from praatprosody.speech.marks import find_marks, without
 from praatprosody.speech.tiers import Interval
 
@@ -82,7 +82,7 @@ def test_a_trained_model_marks_new_speech_and_knows_what_it_has_seen(tonal, sist
     options = {"labels": "tones", "features": SETS, "name": "tonal", "tracker": "praat"}
     trained = prominence.train(tonal, tmp_path / "mine.json", **options)
     assert 'the tier "tones" (10)' in said(trained)
-    assert ProminenceModel.load(tmp_path / "mine.json") == ProminenceModel.load("tonal")
+    assert Model.load(tmp_path / "mine.json") == Model.load("tonal")
 
     new = prominence.evaluate(sister, model="tonal")
     assert float(by(new, "evaluation", "model")["tonal"]["accuracy"]) > 0.95

@@ -1,12 +1,17 @@
 import json
+import subprocess
+import sys
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from making import SENTENCE
 
 import praatprosody
 from praatprosody import ProsodyError
-from praatprosody.prominence import ProminenceModel
+from praatprosody.labelling.task import ACCENT_TYPE
+from praatprosody.prominence import Model, ProminenceModel
 
 # Never write these files again, nor these scores: users keep models for years.
 VERSION_1 = Path(__file__).with_name("model-version-1.json")
@@ -29,7 +34,8 @@ def test_a_model_trained_by_release_0_1_0_gives_nearly_its_scores():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "newer praatprosody"),
+        ({"version": 3}, "newer praatprosody"),
+        ({"version": 2}, "damaged"),
         ({"format": "praatprosody melody model"}, "Give a prominence model"),
         ({"weights": [1.0]}, "damaged"),
         ({"weights": ["1"] * 111}, "damaged"),
@@ -58,3 +64,37 @@ def test_what_is_no_model_is_refused(tmp_path, content):
     (tmp_path / "model.json").write_bytes(content)
     with pytest.raises(ProsodyError, match="damaged, or is not a praatprosody prominence model"):
         ProminenceModel.load(tmp_path)
+
+
+def test_format_1_is_migrated_and_saved_as_format_2(tmp_path):
+    model = ProminenceModel.load(RELEASED)
+    assert (model.task, model.classes) == ("prominence", ("0", "1"))
+    assert model.versions == {"accent": 1, "duration": 1}
+    model.save(tmp_path / "model.json")
+    old, new = (json.loads(path.read_bytes()) for path in (RELEASED, tmp_path / "model.json"))
+    assert new.items() >= (old | {"version": 2}).items()
+    assert Model.load(tmp_path) == model
+
+
+def test_a_model_of_another_version_of_its_features_is_refused(tmp_path):
+    replace(Model.load(RELEASED), versions={"duration": 7}).save(tmp_path / "model.json")
+    with pytest.raises(ProsodyError, match="version 7 of the feature set duration"):
+        Model.load(tmp_path)
+
+
+def test_a_model_of_three_classes_keeps_its_inventory_and_its_task(tmp_path):
+    parts = ["duration"], "fast", ["duration_word"], [0], [1], [[-2], [0], [2]], [0, 1, 0]
+    Model(*parts, task="accent-type", classes=["H*L", "L*H", "H*"]).save(tmp_path / "model.json")
+    model, features = Model.load(tmp_path, task=ACCENT_TYPE), {"duration_word": np.r_[-1.0, 0, 1]}
+    assert model.predict(features) == ["H*L", "L*H", "H*"]
+    assert model.probabilities(features)[1] == pytest.approx(np.r_[1, np.e, 1] / (2 + np.e))
+    with pytest.raises(ProsodyError, match="is for prominence, not accent-type"):
+        Model.load(RELEASED, task=ACCENT_TYPE)
+
+
+def test_loading_a_model_imports_no_slow_library():
+    code = (
+        "import sys; from praatprosody.labelling.model import Model; Model.load();"
+        "assert not {'scipy', 'pandas', 'sklearn', 'matplotlib'} & sys.modules.keys()"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
