@@ -102,5 +102,6 @@ def clear_cache() -> CacheInfo:
 def _host_code() -> str:
     """A track also depends on how the host decodes, cuts and joins."""
     host = Path(__file__).parents[1]
-    names = "io/audio io/mpeg speech/recording speech/pitch speech/intensity corpus/channels"
+    names = "io/audio io/ffmpeg io/libsndfile io/sound_headers corpus/channels"
+    names += " speech/recording speech/pitch speech/intensity"
     return digest_of_code(host / f"{name}.py" for name in names.split())

@@ -1,48 +1,57 @@
-"""Sound files, streamed in blocks on the timeline that Praat shows for them."""
+"""Sounds from files and from memory, streamed in blocks on the timeline that Praat shows."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+import os
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import soundfile
+from numpy.typing import ArrayLike
 
 from praatprosody.errors import ProsodyError
+from praatprosody.io import libsndfile
+from praatprosody.io.sound_headers import (
+    HEAD_BYTES,
+    Stream,
+    check_complete,
+    is_unfinished,
+    truncated,
+)
 from praatprosody.io.spool import Spool
 from praatprosody.speech.recording import BLOCK_LENGTH, Recording, Samples
 from praatprosody.speech.units import Seconds
 
-SOUND_SUFFIXES = frozenset(
+USUAL_SUFFIXES = frozenset(
     {".wav", ".flac", ".aiff", ".aif", ".aifc", ".mp3", ".m4a", ".ogg", ".oga", ".opus"}
+)
+VIDEO_SUFFIXES = frozenset(
+    {".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi", ".wmv", ".asf", ".mpg", ".mpeg", ".ogv"}
+    | {".flv", ".3gp", ".3gpp", ".3g2", ".mts", ".m2ts", ".vob", ".mxf"}
+)
+SOUND_SUFFIXES = frozenset(
+    USUAL_SUFFIXES
+    | VIDEO_SUFFIXES
+    | {".wave", ".bwf", ".rf64", ".w64", ".caf", ".sph", ".nist", ".au", ".snd", ".voc", ".nsp"}
+    | {".wma", ".aac", ".m4b", ".mka", ".weba", ".3ga", ".amr", ".awb", ".ac3", ".mp2", ".mpga"}
+    | {".wv", ".ape", ".tta", ".shn", ".spx", ".gsm", ".g722", ".dss", ".ra", ".rm", ".oma"}
 )
 LONGEST_HOURS = 24
 LOWEST_RATE, HIGHEST_RATE = 2_000, 768_000
 MOST_CHANNELS = 64
 
 _KEPT_SAMPLES = 1 << 24  # a sound this short stays in memory
-_CUT_SHORT = re.compile(r"^\s*(?:data|SSND)\s*: (\d+) \(should be (\d+)\)", re.MULTILINE)
-# What recorders write when they stream, and cannot go back to fill in the length.
-_UNKNOWN_LENGTHS = {0x7FFFF000, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF}
+_LOUDEST_PASCAL = 100  # 134 dB; a larger sample is a whole number that was never scaled
 
 
-@dataclass(eq=False)
 class Audio:
-    """All channels of a sound. `decode` yields blocks with a column for each channel."""
+    """All channels of a sound."""
 
-    decode: Callable[[], Iterator[Samples]]
-    rate: int
-    length: int
-    channels: int
-    start: Seconds = 0.0
-    compressed: bool = True
-
-    def __post_init__(self) -> None:
+    def __init__(self, stream: Stream, start: Seconds = 0.0) -> None:
+        self._stream, self.start = stream, start
+        self.rate, self.channels = stream.rate, stream.channels
         self._kept: Iterable[Samples] | None = None
-        if self.length <= 0:
-            raise ProsodyError("The sound has no samples. Export it again.")
+        self._tried_keeping = False
         if not LOWEST_RATE <= self.rate <= HIGHEST_RATE:
             raise ProsodyError(
                 f"The sampling rate is {self.rate} Hz. "
@@ -50,11 +59,10 @@ class Audio:
             )
         if self.channels > MOST_CHANNELS:
             raise ProsodyError(f"The sound has over {MOST_CHANNELS} channels. Extract the voices.")
-        if self.duration > LONGEST_HOURS * 3600:
-            raise ProsodyError(
-                f"The sound claims to last {self.duration / 3600:.0f} hours, and the limit is "
-                f"{LONGEST_HOURS}. Split it or, if that is not its length, export it again."
-            )
+        self.length = self._keep() if stream.length is None else stream.length
+        self._check_length(self.length)
+        if self.length <= 0:
+            raise ProsodyError("The sound has no samples. Export it again.")
 
     @property
     def duration(self) -> Seconds:
@@ -64,22 +72,34 @@ class Audio:
     def end(self) -> Seconds:
         return self.start + self.duration
 
+    @property
+    def frame_count(self) -> int:
+        return self.recording().frame_count
+
+    @cached_property
+    def peak(self) -> float:
+        """The largest sample as it is stored. Only floating-point samples are searched for it."""
+        blocks = self._stored() if self._stream.floating else ()
+        return float(max((max(block.max(), -block.min()) for block in blocks), default=1))
+
+    @property
+    def divisor(self) -> int:
+        """The full scale of the whole numbers that were saved as floating point, or else 1."""
+        if self.peak <= _LOUDEST_PASCAL:
+            return 1
+        return next((scale for scale in (2**15, 2**23) if self.peak <= 2 * scale), 2**31)
+
     def blocks(self) -> Iterator[Samples]:
-        if self._kept is None:
-            samples = self.length * self.channels
-            if samples <= _KEPT_SAMPLES:
-                self._kept = list(self._checked())
-            elif self.compressed and Spool.has_room(samples):
-                self._kept = Spool(self._checked())
-            else:
-                return self._checked()
-        return iter(self._kept)
+        """Yield the samples in blocks, with a column for each channel."""
+        if (divisor := self.divisor) == 1:
+            return self._stored()
+        return (block / np.float32(divisor) for block in self._stored())
 
     def recording(self, channel: int = 0) -> Recording:
         """View one channel, counted from 1 as in Praat, or with 0 the mean of all."""
         if not 0 <= channel <= self.channels:
             raise ProsodyError(
-                f"There is no channel {channel}: the sound has {self.channels}. Change --channel."
+                f"There is no channel {channel}: the sound has {self.channels}. Change `channel=`."
             )
 
         def source() -> Iterator[Samples]:
@@ -91,19 +111,49 @@ class Audio:
 
         return Recording(source, self.rate, self.length, self.start)
 
+    def _stored(self) -> Iterator[Samples]:
+        short = self.length * self.channels <= _KEPT_SAMPLES
+        if not self._tried_keeping and (short or self._stream.compressed):
+            self._keep()
+        return self._checked() if self._kept is None else iter(self._kept)
+
+    def _keep(self) -> int:
+        """Decode the sound into memory or, if it is long, onto the disk. Return its length."""
+        held: list[Samples] = []
+        spool, length, room = None, 0, True
+        for block in self._checked():
+            length += len(block)
+            held.append(block)
+            if length * self.channels > _KEPT_SAMPLES:
+                spool = (spool or Spool()) if room else None
+                room = spool is not None and all(map(spool.add, held))
+                held.clear()
+                if not room and self._stream.length is not None:
+                    break
+        self._kept, self._tried_keeping = (spool or held) if room else None, True
+        return length
+
     def _checked(self) -> Iterator[Samples]:
         position = 0
-        for block in self.decode():
-            if not np.isfinite(block).all():
+        for block in filter(len, self._stream.decode()):
+            if self._stream.floating and not np.isfinite(block).all():
                 time = self.start + (position + np.argwhere(~np.isfinite(block))[0, 0]) / self.rate
                 raise ProsodyError(
                     f"The sound has samples that are not numbers (NaN), first at {time:.3f} s. "
                     "Export it again from the original."
                 )
             position += len(block)
+            self._check_length(position)
             yield block
-        if position < self.length:
-            raise truncated(position / self.length)
+        if self._stream.length and position < self._stream.length:
+            raise truncated(position / self._stream.length)
+
+    def _check_length(self, length: int) -> None:
+        if (hours := length / self.rate / 3600) > LONGEST_HOURS:
+            raise ProsodyError(
+                f"The sound claims to last {hours:.0f} hours or more, and the limit is "
+                f"{LONGEST_HOURS}. Split it or, if that is not its length, export it again."
+            )
 
 
 def mix(block: Samples) -> Samples:
@@ -115,38 +165,44 @@ def mix(block: Samples) -> Samples:
 def open_audio(path: Path) -> Audio:
     """Read a sound file's header. Its samples are read when they are needed."""
     with path.open("rb") as file:
-        head = file.read(12)
-    if head[4:8] == b"ftyp" or _is_mp3(head, path):
-        from praatprosody.io import mpeg
+        head, size = file.read(HEAD_BYTES), os.fstat(file.fileno()).st_size
+        check_complete(file, head, size)
+        unfinished = is_unfinished(file, head, size)
+    is_mp3 = _is_mp3(head, path)
+    stream = None if is_mp3 or unfinished else libsndfile.open_stream(path, head)
+    if stream is None:
+        from praatprosody.io import ffmpeg
 
-        return Audio(*(mpeg.open_m4a(path) if head[4:8] == b"ftyp" else mpeg.open_mp3(path)))
-    try:
-        with soundfile.SoundFile(path) as sound:
-            cut = _CUT_SHORT.search(sound.extra_info)
-            if cut and int(cut[1]) not in _UNKNOWN_LENGTHS and int(cut[1]) > int(cut[2]) + 8:
-                raise truncated(int(cut[2]) / int(cut[1]))
-            if all(sign in sound.extra_info for sign in ("lacks an end-of-stream", "Junk after")):
-                raise ProsodyError("The sound is truncated: its end is missing. Copy it again.")
-            shape = sound.samplerate, sound.frames, sound.channels
-            return Audio(partial(_decode, path), *shape, compressed=sound.format in ("FLAC", "OGG"))
-    except soundfile.LibsndfileError:
-        raise ProsodyError(
-            "This is not audio that can be read. Save it as WAV, FLAC, AIFF, MP3, M4A, Ogg or Opus."
-        ) from None
+        stream = ffmpeg.open_stream(path, is_mp3=is_mp3, unfinished=unfinished)
+    return Audio(stream)
 
 
 def audio_from_praat(sound: Any) -> Audio:
     """View a `parselmouth.Sound`."""
-    samples = np.ascontiguousarray(sound.values.T, dtype=np.float32)
-    rate = round(sound.sampling_frequency)
-    return Audio(
-        partial(_slices, samples),
-        rate,
-        len(samples),
-        samples.shape[1],
-        sound.xmin,
-        compressed=False,
-    )
+    return _in_memory(sound.values.T, round(sound.sampling_frequency), sound.xmin)
+
+
+def audio_from_samples(samples: ArrayLike, rate: float) -> Audio:
+    """View an array. Channels may be its rows or its columns, and samples whole numbers."""
+    signal = np.asarray(samples)
+    if signal.ndim not in (1, 2) or signal.dtype.kind not in "fiu" or not signal.size:
+        raise ProsodyError("The samples must be an array of numbers, in one or two dimensions.")
+    if rate != round(rate):
+        raise ProsodyError(f"The sampling rate is {rate} Hz. Resample it to a whole number of Hz.")
+    # 64 bits are only NumPy's default, so they say nothing of the full scale.
+    if signal.dtype.kind != "f" and signal.itemsize < 8:
+        half = 2.0 ** (8 * signal.itemsize - 1)
+        signal = signal / half - (signal.dtype.kind == "u")
+    columns = signal.reshape(len(signal), -1)
+    return _in_memory(columns if len(columns) >= columns.shape[1] else columns.T, round(rate))
+
+
+def audio_from_recording(recording: Recording) -> Audio:
+    def decode() -> Iterator[Samples]:
+        return (block[:, None] for block in recording.blocks())
+
+    stream = Stream(decode, recording.rate, recording.length, 1, compressed=False, floating=True)
+    return Audio(stream, recording.start)
 
 
 def read_recording(path: str | Path, *, channel: int = 0) -> Recording:
@@ -155,34 +211,21 @@ def read_recording(path: str | Path, *, channel: int = 0) -> Recording:
 
 
 def _is_mp3(head: bytes, path: Path) -> bool:
-    if head[:4] in (b"RIFF", b"RF64", b"FORM", b"fLaC", b"OggS"):
+    """libsndfile silently loses parts of some MP3s, so they never go to it."""
+    if head[:4] in (b"RIFF", b"RF64", b"FORM", b"fLaC", b"OggS") or head[4:8] == b"ftyp":
         return False
-    in_sync = len(head) > 1 and head[0] == 0xFF and head[1] >= 0xE0
+    in_sync = len(head) > 1 and head[0] == 0xFF and head[1] & 0xE6 == 0xE2
     suffix = path.suffix.lower()
-    return in_sync or suffix == ".mp3" or (head[:3] == b"ID3" and suffix != ".flac")
+    tagged = head[:3] == b"ID3" and suffix not in (".flac", ".aac")
+    return in_sync or tagged or (suffix == ".mp3" and head[:1] == b"\0")
+
+
+def _in_memory(columns: ArrayLike, rate: int, start: Seconds = 0.0) -> Audio:
+    samples = np.ascontiguousarray(columns, dtype=np.float32)
+    decode = partial(_slices, samples)
+    length, channels = samples.shape
+    return Audio(Stream(decode, rate, length, channels, compressed=False, floating=True), start)
 
 
 def _slices(samples: Samples) -> Iterator[Samples]:
     return (samples[i : i + BLOCK_LENGTH] for i in range(0, len(samples), BLOCK_LENGTH))
-
-
-def _decode(path: Path) -> Iterator[Samples]:
-    try:
-        with soundfile.SoundFile(path) as sound:
-            # NumPy scales 16-bit samples several times faster than libsndfile does.
-            whole = sound.subtype == "PCM_16"
-            kind = "int16" if whole else "float32"
-            while len(block := sound.read(BLOCK_LENGTH, kind, always_2d=True)):
-                yield np.multiply(block, np.float32(2**-15), dtype=np.float32) if whole else block
-    except soundfile.LibsndfileError as error:
-        raise ProsodyError(
-            f"The sound is damaged or truncated ({error.error_string.strip(' .')}). "
-            "Copy or export it again."
-        ) from None
-
-
-def truncated(share: float) -> ProsodyError:
-    return ProsodyError(
-        f"The sound is truncated: it holds {int(100 * share)}% of what its header promises. "
-        "Copy or export it again."
-    )

@@ -9,24 +9,24 @@ import numpy as np
 
 from praatprosody.speech.recording import Samples
 
-_LARGEST_BYTES = 2e9
+_SPARE_BYTES = 1e9
 
 
 class Spool:
     """Keeps decoded blocks in a nameless temporary file, which goes with the process."""
 
-    def __init__(self, blocks: Iterator[Samples]) -> None:
+    def __init__(self) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
-        self._shapes = []
-        for block in filter(len, blocks):
-            self._shapes.append(block.shape[::-1])
-            self._file.write(np.ascontiguousarray(block.T).data)
+        self._shapes: list[tuple[int, ...]] = []
 
-    @staticmethod
-    def has_room(samples: int) -> bool:
-        """Leave most of the disk to the other workers and to the results."""
-        return 4 * samples < min(_LARGEST_BYTES, shutil.disk_usage(tempfile.gettempdir()).free / 20)
+    def add(self, block: Samples) -> bool:
+        """Keep one more block, unless other workers and the results would be short of room."""
+        if shutil.disk_usage(tempfile.gettempdir()).free < max(_SPARE_BYTES, self._file.tell()):
+            return False
+        self._shapes.append(block.shape)
+        self._file.write(np.ascontiguousarray(block).data)
+        return True
 
     def __iter__(self) -> Iterator[Samples]:
         place = 0
@@ -34,4 +34,4 @@ class Spool:
             block = np.empty(shape, np.float32)
             self._file.seek(place)
             place += self._file.readinto(block.data)
-            yield block.T
+            yield block
