@@ -23,12 +23,13 @@ import praatprosody
 from praatprosody import prominence
 from praatprosody.io.tables import format_table
 from praatprosody.io.textgrid import read_textgrid
-from praatprosody.labelling.accuracy import Estimate, Scores
+from praatprosody.labelling.accuracy import Scores
 from praatprosody.labelling.fitting import Base, fit
 from praatprosody.labelling.reading import LabelledRun
 from praatprosody.labelling.splits import held_out, units_of
 from praatprosody.labelling.words import PAPER_FEATURES, codes_of
 from praatprosody.speech.word_tiers import find_word_tiers
+from praatprosody.stats.estimate import Estimate
 
 SP2 = [f"sp2-{language}" for language in ("de", "en", "fr", "hu", "mk", "sr")]
 OTHERS = ["todi-nl", "factives-en", "lwazi-af"]

@@ -1,10 +1,29 @@
 """The one exception that users are meant to see, and any other as a line for them."""
 
 import os
+import re
+from collections.abc import Callable
+
+_MENTION = re.compile(r"`(?P<option>[a-z_]{2,})=(?P<value>[^`]*)`|`(?P<command>[a-z_.]+)\(\)`")
 
 
 class ProsodyError(Exception):
     """Something that the user can put right. The message names the cause and the remedy."""
+
+
+def reworded(text: str, option: Callable[[str, str], str], command: Callable[[str], str]) -> str:
+    """Put a message into the terms of the shell or of Praat.
+
+    Messages name options and commands as Python does, in backticks: `tier=`, `tier="none"`,
+    `overwrite=True`, `melody.train()`. `option` gets a name and a value, which may be "".
+    """
+
+    def word(mention: re.Match[str]) -> str:
+        if mention["command"]:
+            return command(mention["command"])
+        return option(mention["option"], mention["value"].strip("\"'"))
+
+    return _MENTION.sub(word, text)
 
 
 def one_line(error: BaseException) -> str:
@@ -22,5 +41,5 @@ def explain(error: Exception) -> str:
         where = f" ({error.filename})" if error.filename else ""
         return f"{error.strerror}{where}. Put that right, and run the same command again."
     if isinstance(error, MemoryError):
-        return "There is not enough memory. Close other programs, or lower --jobs."
+        return "There is not enough memory. Close other programs, or lower `jobs=`."
     return f"An unexpected error occurred ({one_line(error)}). Please report it."

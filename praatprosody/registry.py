@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import site
 import sys
+import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from importlib import metadata
@@ -24,6 +25,9 @@ Kind = Literal["tracker", "coder", "backend", "features"]
 DEFAULT_TRACKER = "fast"
 DEFAULT_CODER = "slopes"
 DEFAULT_BACKEND = "word2vec"
+SCRIPT = "your script"  # the origin of a plugin that only this process has
+
+_built: dict[tuple[Kind, str], Any] = {}
 
 
 class Hook(NamedTuple):
@@ -94,9 +98,32 @@ def find(kind: Kind, spec: str) -> Entry:
     return matches[0]
 
 
-@cache
 def build(kind: Kind, spec: str) -> Any:
-    return configure(find(kind, spec).plugin, spec.partition(":")[2])
+    if (kind, spec) not in _built:
+        _built[kind, spec] = configure(find(kind, spec).plugin, spec.partition(":")[2])
+    return _built[kind, spec]
+
+
+def as_spec(kind: Kind, plugin: Any) -> str:
+    """Return the spec of a plugin object. A class of the user's own script becomes a plugin."""
+    if isinstance(plugin, str):
+        return plugin
+    entries, own_class = plugins().entries, type(plugin)
+    if not any((entry.kind, entry.plugin) == (kind, own_class) for entry in entries):
+        try:
+            _check_class(own_class, HOOKS[kind])
+        except TypeError as error:
+            raise ProsodyError(f"{plugin!r} is no {HOOKS[kind].noun}: {error}.") from None
+        rivals = [entry for entry in entries if (entry.kind, entry.name) == (kind, plugin.name)]
+        if any(rival.origin != SCRIPT for rival in rivals):
+            raise ProsodyError(f'Another plugin is called "{plugin.name}". Give yours a new name.')
+        # A notebook's cell may be edited and run again, so no earlier result is kept for it.
+        entries[:] = [entry for entry in entries if entry not in rivals]
+        entries.append(Entry(kind, plugin.name, own_class, SCRIPT, uuid.uuid4().hex))
+        for key in [key for key, old in _built.items() if old.name == plugin.name]:
+            del _built[key]
+    _built[kind, spec_of(plugin)] = plugin
+    return spec_of(plugin)
 
 
 def tracker(spec: str = DEFAULT_TRACKER) -> PitchTracker:

@@ -28,7 +28,7 @@ class Word2Vec(Settings):
         if find_spec("gensim") is None:
             raise ProsodyError(
                 "The backend word2vec needs gensim, which is not installed. Install it "
-                "(pip install gensim; it needs Python 3.13 or older), or give --backend counts."
+                "(pip install gensim; it needs Python 3.13 or older), or give `backend='counts'`."
             )
 
     def embed(self, corpus: Iterable[Sequence[str]], seed: int) -> Embedding:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Unpack
+from typing import Annotated, Any, NamedTuple, Unpack
 
 from praatprosody import registry
 from praatprosody.annotation.corrections import marks_of
@@ -17,31 +17,49 @@ from praatprosody.annotation.earlier import (
 )
 from praatprosody.annotation.tiers import VoiceAnnotation
 from praatprosody.corpus.analysis import Analysis
-from praatprosody.corpus.options import CorpusOptions
+from praatprosody.corpus.options import Coder, CorpusOptions, Out, Recordings
 from praatprosody.corpus.origins import whereabouts
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
-from praatprosody.corpus.sources import Inputs
+from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
 from praatprosody.io.atomic import digest
 from praatprosody.io.tables import Rows
 from praatprosody.io.textgrid import format_textgrid
 from praatprosody.labelling.model import DEFAULT_MODEL, Model
+from praatprosody.labelling.options import model_option
 from praatprosody.speech.marks import STAR, without
 
 
+@command(
+    'annotate recordings --out results --fields "{speaker}/{item}"',
+    Form(
+        "Annotate folder",
+        "annotated",
+        ("tier", "fields", "metadata", "with_tier", "pitch", "coder", "model"),
+        script=("annotate_folder", "tier", "fields", "coder", "model"),
+    ),
+)
 def annotate(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: Out = None,
     *,
-    coder: str | None = registry.DEFAULT_CODER,
-    model: str | Path = DEFAULT_MODEL,
+    coder: Coder = registry.DEFAULT_CODER,
+    model: Annotated[
+        str | Path, model_option("A prominence model that you trained or adapted.")
+    ] = DEFAULT_MODEL,
     **options: Unpack[CorpusOptions],
 ) -> Result:
     """Add melody and prominence tiers to each recording's TextGrid, and write `words.csv`.
 
     What the user has corrected in `out` since an earlier run is kept. With `coder=None` there is
     no melody tier.
+
+    Examples
+    --------
+    >>> words = pp.annotate("examples/english").to_pandas()
+    >>> "disposed" in set(words[words.prominent == 1].word)
+    True
     """
     for_words = Model.load(model)
     for_syllables = Model.load(model, syllables=True)

@@ -16,7 +16,7 @@ from praatprosody.io.textgrid import read_textgrid
 from praatprosody.speech.marks import find_marks
 from praatprosody.speech.tiers import Grid, Tier, edges_of
 
-ADVICE = "Use another --out, or give --overwrite to lose the edits."
+ADVICE = "Use another `out=`, or give `overwrite=True` to lose the edits."
 
 
 def tier_digest(tier: Tier) -> str:

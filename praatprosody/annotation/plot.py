@@ -3,12 +3,13 @@
 import json
 import math
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Self, Unpack
+from typing import Annotated, Any, NamedTuple, Self, Unpack
 
 import numpy as np
 
@@ -16,16 +17,25 @@ from praatprosody import registry
 from praatprosody.annotation.earlier import tier_digest
 from praatprosody.annotation.tiers import VoiceAnnotation
 from praatprosody.corpus.analysis import Analysis, Voice
-from praatprosody.corpus.options import CorpusOptions
+from praatprosody.corpus.options import (
+    FIGURE_FORMATS,
+    CorpusOptions,
+    FigureFormat,
+    Recordings,
+    coder_option,
+    out_option,
+)
 from praatprosody.corpus.outputs import split_out
-from praatprosody.corpus.result import Result
+from praatprosody.corpus.result import Drawing, Result
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Inputs, Source
+from praatprosody.declaration import command
 from praatprosody.errors import ProsodyError
 from praatprosody.folders import absolute
 from praatprosody.labelling.model import DEFAULT_MODEL, Model
+from praatprosody.labelling.options import model_option
 from praatprosody.melody.stylisation import stylise_voice
-from praatprosody.report.formats import FORMATS, FigureFormat, check_format
+from praatprosody.options import Option, Spec
 from praatprosody.report.utterance import MarkedWord, Picture, VoicePicture
 from praatprosody.speech.marks import Marks, find_marks, middles
 from praatprosody.speech.pitch import PitchTrack
@@ -38,15 +48,31 @@ MOST_PAGES = 100
 _STRIPS_A_PAGE = 4
 
 
+@command("plot results/story.TextGrid --start 1.5 --end 4 --out figure.pdf", without=["with_tier"])
 def plot(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: Annotated[
+        str | Path | None, out_option("A folder or, for one sound, the figure's file.", "DIR|FILE")
+    ] = None,
     *,
-    format: FigureFormat | None = None,
-    start: Seconds | None = None,
-    end: Seconds | None = None,
-    coder: str | None = AUTO,
-    model: str | Path = AUTO,
+    format: Annotated[
+        FigureFormat | None, Option("Default: the extension of `out=`, or png.")
+    ] = None,
+    start: Annotated[Seconds | None, Option("Draw from here.", metavar="SECONDS")] = None,
+    end: Annotated[
+        Seconds | None,
+        Option("Draw up to here. Default: as far as one page holds.", metavar="SECONDS"),
+    ] = None,
+    coder: Annotated[
+        Spec | None,
+        coder_option(
+            "How melody is coded, or none. auto: the annotated tier, or else the default."
+        ),
+    ] = AUTO,
+    model: Annotated[
+        str | Path,
+        model_option("A prominence model. auto: the annotated stars, or else the default model's."),
+    ] = AUTO,
     **options: Unpack[CorpusOptions],
 ) -> Result:
     """Draw each sound's F0 and stylisation over its words, with prominence and symbols.
@@ -54,27 +80,34 @@ def plot(
     `out` is a folder or, for one sound, a file, whose extension then gives the `format`. With
     "auto", an annotated TextGrid is shown as it stands, and any other as `annotate` would mark it.
     With `coder=None` there is no melody. Of a long sound one page is drawn, or all up to `end`.
+
+    Examples
+    --------
+    >>> figure = pp.plot("examples/english/austen_0880.wav").figure()
+    >>> figure.savefig("utterance.pdf")
     """
-    check_format(format)
     if other := re.search(r"\.(jpe?g|eps|tiff?|gif|emf)$", str(out).lower()):
-        check_format(other[1])  # not a folder of that name
-    named = next((form for form in FORMATS if str(out).lower().endswith(f".{form}")), None)
+        raise ProsodyError(f'There is no format "{other[1]}". Choose from: png, svg, pdf.')
+    named = next((form for form in FIGURE_FORMATS if str(out).lower().endswith(f".{form}")), None)
     if named and format and named != format:
-        raise ProsodyError(f"--out ends in .{named}, but --format is {format}. Leave --format out.")
+        raise ProsodyError(
+            f"`out=` ends in .{named}, but `format=` is {format}. Leave `format=` out."
+        )
     form = format or named or "png"
     folder, name = split_out(out, f"figure.{form}")
     one_file = out is not None and folder != absolute(out)
-    view = _View.of(start, end, coder, model)
+    view = _View.of(start, end, None if coder == "none" else coder, model)
     with view.run(inputs, folder, options) as run:
         if one_file and len(run.sources) > 1:
-            raise ProsodyError(f"There are {len(run.sources)} sounds. Give --out a folder.")
+            raise ProsodyError(f"There are {len(run.sources)} sounds. Give `out=` a folder.")
         written = 0
         for source, pages in run.analyse(partial(_pages, view, form), stage="Drawing"):
             first = name if one_file else f"{source.stem}.{form}"
             stem, _, suffix = first.rpartition(".")
             for number, page in enumerate(pages, 1):
                 later = f"{stem}.page{number:03}.{suffix}"
-                written += run.write(first if number == 1 else later, page, file=source.file)
+                own = first if number == 1 else later
+                written += run.figure(own, page.draw, content=page.content, file=source.file)
         run.say(f"Figures drawn: {written}.")
     return run.result
 
@@ -111,7 +144,7 @@ class _View:
         cls, start: Seconds | None, end: Seconds | None, coder: str | None, model: str | Path
     ) -> Self:
         if not (-math.inf if start is None else start) < (math.inf if end is None else end):
-            raise ProsodyError("--start must come before --end.")
+            raise ProsodyError("`start=` must come before `end=`.")
         for_words, for_syllables = (
             Model.load(DEFAULT_MODEL if model == AUTO else model, syllables=syllables).bare()
             for syllables in (False, True)
@@ -137,7 +170,7 @@ class _View:
         if start >= end:
             raise ProsodyError(
                 f"The sound runs from {audio.start:g} to {audio.end:.2f} s. "
-                "Give a --start and an --end inside it."
+                "Give a `start=` and an `end=` inside it."
             )
         voices = tuple(self._voice(own, found.get(own.turns.owner)) for own in analysis.voices)
         return Picture(analysis.source.stem, start, end, voices).between(start, end)
@@ -172,7 +205,7 @@ class _View:
         if given and tier_digest(given) != tier_digest(coded):
             voice.analysis.notes.append(
                 f'The tier "{given.name}" is shown as it stands, with no stylisation: it was '
-                "edited, or made with other options. Give --coder to code it anew."
+                "edited, or made with other options. Give `coder=` to code it anew."
             )
             return given, None
         decodes = hasattr(registry.coder(coder), "decode")
@@ -188,23 +221,38 @@ def _recorded_coder(source: Source) -> str | None:
     return None
 
 
-def _pages(view: _View, form: FigureFormat, analysis: Analysis) -> list[bytes]:
+class _Page(NamedTuple):
+    """A worker renders the page. `draw` makes its figure again, if a notebook asks for it."""
+
+    content: bytes
+    draw: Drawing
+
+
+def _figure(picture: Picture, lines: Sequence[tuple[Seconds, Seconds]]) -> Any:
+    from praatprosody.report.utterance_drawing import draw_utterance
+
+    return draw_utterance(picture, lines)[0]
+
+
+def _pages(view: _View, form: FigureFormat, analysis: Analysis) -> list[_Page]:
+    from praatprosody.report.canvas import render
     from praatprosody.report.utterance_drawing import draw_utterance
 
     picture = view.picture(analysis)
     lines, each = picture.lines(), max(1, _STRIPS_A_PAGE // len(picture.voices))
-    pages: list[bytes] = []
+    pages: list[_Page] = []
     reached, missing = picture.start, set[str]()
     while page := list(islice(lines, each)):
         if len(pages) == (1 if view.end is None else MOST_PAGES):
             analysis.notes.append(
                 f"Drawn up to {reached:.1f} s of {analysis.audio.end:.1f} s. "
-                f"Give --start and --end for another part, or for up to {MOST_PAGES} pages."
+                f"Give `start=` and `end=` for another part, or for up to {MOST_PAGES} pages."
             )
             break
         reached = page[-1][1]
-        content, lacking = draw_utterance(picture.between(page[0][0], reached), page, form)
-        pages.append(content)
+        part = picture.between(page[0][0], reached)
+        figure, lacking = draw_utterance(part, page)
+        pages.append(_Page(render(figure, form), partial(_figure, part, page)))
         missing.update(lacking)
     if missing:
         analysis.notes.append(

@@ -11,10 +11,12 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-    from praatprosody.cli.app import app
+    from praatprosody.cli.app import make_app
+    from praatprosody.cli.wording import in_shell_terms
 
     try:
-        app(prog_name="praatprosody")
+        # On Windows typer would take every argument for a wildcard, also "take[1]" and "\*".
+        make_app(sys.argv[1:])(prog_name="praatprosody", windows_expand_args=False)
     except Exception as error:
-        print(explain(error), file=sys.stderr)
+        print(in_shell_terms(explain(error)), file=sys.stderr)
         sys.exit(2)

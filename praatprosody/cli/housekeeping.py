@@ -1,39 +1,17 @@
-"""The commands that look after a corpus and the installation."""
+"""The commands that look after the installation."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import praatprosody
-from praatprosody import registry
-from praatprosody.cli.shared import Inputs, corpus_options, report
 from praatprosody.folders import plugin_folder
 from praatprosody.options import options_of, spell
 
 app = typer.Typer()
 cache = typer.Typer(help="See or empty the cache of pitch tracks.", no_args_is_help=True)
 app.add_typer(cache, name="cache")
-
-
-@app.command()
-@corpus_options(without=["scheduler"])
-def check(
-    inputs: Inputs,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Also write every finding to problems.csv.")
-    ] = None,
-    thorough: Annotated[
-        bool, typer.Option("--thorough", help="Read every sample, also of a large corpus.")
-    ] = False,
-    **options: Any,
-) -> None:
-    """Report what a corpus holds and what is wrong with it, without analysing it."""
-    result = praatprosody.check(inputs, out, thorough=thorough, **options)
-    # The summary has the failures already, grouped by kind.
-    report(result if options["quiet"] else replace(result, failures=[]), quiet=options["quiet"])
-    raise typer.Exit(1 if result.failures else 0)
 
 
 @app.command()
@@ -46,7 +24,9 @@ def examples(
 
 @app.command()
 def plugins() -> None:
-    """List the trackers, coders, backends and feature sets, with their options."""
+    """List the trackers, coders, backends and feature sets."""
+    from praatprosody import registry
+
     entries, failures = registry.plugins()
     for kind, hook in registry.HOOKS.items():
         print(f"{hook.noun.capitalize()}s (--{kind})")

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import praatprosody
+from praatprosody.cli.wording import in_shell_terms
 
 app = typer.Typer(help="Put the commands into Praat's menus.", no_args_is_help=True)
 
@@ -32,8 +33,8 @@ def doctor(
         Path | None, typer.Option(metavar="PATH", help="Praat's program, if it is not found.")
     ] = None,
 ) -> None:
-    """Try the whole chain from Praat to the result, and say what to fix."""
+    """Try the chain from Praat to a result, and say what to fix."""
     findings = praatprosody.praat.doctor(praat)
     for good, message in findings:
-        print(f"{'ok ' if good else 'FIX'}  {message}")
+        print(f"{'ok ' if good else 'FIX'}  {in_shell_terms(message)}")
     raise typer.Exit(0 if all(good for good, _ in findings) else 1)

@@ -18,7 +18,7 @@ from praatprosody.corpus.turns import Need, Turns, find_turns
 from praatprosody.errors import ProsodyError
 from praatprosody.io.atomic import digest, file_digest
 from praatprosody.io.audio import Audio
-from praatprosody.io.tables import Rows, format_columns
+from praatprosody.io.tables import Rows
 from praatprosody.speech.coding import Coding
 from praatprosody.speech.intensity import intensity
 from praatprosody.speech.pitch import PitchTrack
@@ -117,7 +117,7 @@ class Analysis:
             raise ProsodyError(
                 f"The pitch in {name} runs from {start:.2f} to {end:.2f} s, but the sound from "
                 f"{self.audio.start:.2f} to {self.audio.end:.2f} s. Make it again from this sound, "
-                "or give --tracker to pass it over."
+                "or give `tracker=` to pass it over."
             )
         self.pitch_source = name
         return track
@@ -222,7 +222,7 @@ class Voice:
             raise ProsodyError(
                 f"The pitch in {self.analysis.pitch_source} has next to nothing for "
                 f'"{self.turns.tier}". '
-                "Make it from a mix in which every speaker is heard, or give --tracker."
+                "Make it from a mix in which every speaker is heard, or give `tracker=`."
             )
         # Microphones bleed, so pitch outside a speaker's words is somebody else's.
         return track if self.speaking is None else track.only(self.speaking)
@@ -276,7 +276,7 @@ class Voice:
     def rows(self, own: Mapping[str, Any], times: Sequence[float]) -> Rows:
         """Return `table` as CSV text, ready for `Run.append`."""
         table = self.table(own, times)
-        return Rows(tuple(table), format_columns(table, len(times)))
+        return Rows.of(table, len(times))
 
 
 def _labels(tier: Tier, own: Mapping[str, Any], times: Sequence[float]) -> list[str]:

@@ -4,19 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Unpack
+from typing import Annotated, Any, NamedTuple, Unpack
 
 import numpy as np
 
 from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.listing import list_folder
-from praatprosody.corpus.options import CorpusOptions
+from praatprosody.corpus.options import CorpusOptions, Recordings, out_option
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
-from praatprosody.corpus.sources import Inputs
+from praatprosody.declaration import command
 from praatprosody.errors import ProsodyError, explain
 from praatprosody.folders import absolute
 from praatprosody.io.audio import Audio
+from praatprosody.options import Option
 from praatprosody.speech.word_tiers import find_tier
 
 _MOST_SHOWN = 5
@@ -33,16 +34,25 @@ class _Facts(NamedTuple):
     remarks: list[tuple[str, str]]
 
 
+@command("check recordings", without=["scheduler"])
 def check(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: Annotated[
+        str | Path | None,
+        out_option("Also write every finding to problems.csv here.", required=False),
+    ] = None,
     *,
-    thorough: bool = False,
+    thorough: Annotated[bool, Option("Read every sample, also of a large corpus.")] = False,
     **options: Unpack[CorpusOptions],
 ) -> Result:
     """Report hours, speakers, tiers, unpaired files and problems; the table is `problems.csv`.
 
     Samples are read through in a small corpus, or with `thorough`. Otherwise only headers are.
+
+    Examples
+    --------
+    >>> pp.check("examples").failures
+    []
     """
     with Run("check", inputs, out, settings={"thorough": thorough}, **options) as run:
         size = sum(file.stat().st_size for s in run.sources for file in s.files if file.exists())
@@ -73,8 +83,11 @@ def check(
             ]
         run.say(*_overview(list(found.values())))
         if not listen:
-            run.say("The sounds' headers were read, not their samples. --thorough reads those too.")
+            run.say(
+                "The sounds' headers were read, not their samples. `thorough=True` reads those too."
+            )
         run.say(*_by_kind(rows))
+        run.result.failures_in_summary = True
         run.write_table("problems.csv", rows, ["file", "kind", "stops", "message"])
     return run.result
 
@@ -164,7 +177,7 @@ def _by_kind(rows: list[dict[str, Any]]) -> Iterator[str]:
         yield f"{'Problem' if stops else 'Remark'}: {kind} ({len(same)})"
         yield from (f"  {row['file']}: {row['message']}" for row in same[:_MOST_SHOWN])
         if len(same) > _MOST_SHOWN:
-            yield f"  and {len(same) - _MOST_SHOWN} more; --out DIR lists them all."
+            yield f"  and {len(same) - _MOST_SHOWN} more; `out=` lists them all."
     stopped = {row["file"] for row in rows if row["stops"]}
     yield (
         f"Files that cannot be analysed as they are: {len(stopped)}." if stopped else "No problems."

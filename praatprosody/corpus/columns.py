@@ -1,4 +1,4 @@
-"""Columns read from paths (--fields) and the user's table (--metadata), and who is speaking."""
+"""Columns read from paths (`fields=`) and the user's table (`metadata=`), and who is speaking."""
 
 import re
 import unicodedata
@@ -37,7 +37,7 @@ def add_columns(sources: Sequence[Source], fields: str | None, metadata: Path | 
     if metadata:
         joined = _add_metadata([source for source in usable if not source.problem], metadata)
         if both := [name for name in joined if name in names]:
-            raise ProsodyError(f"--fields and --metadata both have a column {both[0]}. Keep one.")
+            raise ProsodyError(f"`fields=` and `metadata=` both have a column {both[0]}. Keep one.")
         names += joined
     if usable and all(source.problem for source in usable):
         raise ProsodyError(f"{usable[0].file}: {usable[0].problem}")
@@ -101,7 +101,7 @@ def _add_fields(sources: Sequence[Source], fields: str) -> list[str]:
             source.columns = {names[name]: text for name, text in match.groupdict("").items()}
         else:
             source.problem = (
-                f'The path "{source.path}" does not match --fields "{fields}". '
+                f'The path "{source.path}" does not match `fields=` "{fields}". '
                 "Describe the whole path below the input, without its extension."
             )
     return list(names.values())
@@ -118,10 +118,10 @@ def _pattern(fields: str) -> re.Pattern[str]:
     try:
         pattern = re.compile(expression)
     except re.error as error:
-        raise ProsodyError(f'--fields "{fields}" cannot be read: {error.msg}.') from None
+        raise ProsodyError(f'`fields=` "{fields}" cannot be read: {error.msg}.') from None
     if not pattern.groupindex:
         raise ProsodyError(
-            f'--fields "{fields}" names no column. Write it as {{speaker}}/{{item}}.'
+            f'`fields=` "{fields}" names no column. Write it as {{speaker}}/{{item}}.'
         )
     return pattern
 

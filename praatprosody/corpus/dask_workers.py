@@ -19,7 +19,7 @@ class Cluster(Remote):
             from distributed import Client
         except ImportError:
             raise ProsodyError(
-                '--scheduler needs Dask. Install praatprosody with the extra "cluster".'
+                '`scheduler=` needs Dask. Install praatprosody with the extra "cluster".'
             ) from None
         try:
             self._client = Client(address, timeout=10, set_as_default=False)
@@ -27,7 +27,7 @@ class Cluster(Remote):
         except (OSError, ValueError, RuntimeError) as error:
             raise ProsodyError(
                 f"No Dask scheduler with a worker answers at {address} ({one_line(error)}). "
-                "Start them, or check --scheduler."
+                "Start them, or check `scheduler=`."
             ) from None
         self._executor = self._client.get_executor(pure=False)
         self._plugins = plugins

@@ -40,7 +40,7 @@ class OutputFolder:
         self, folder: Path, command: str, *, overwrite: bool, inputs: Iterable[Path] = ()
     ) -> None:
         if folder.exists() and not folder.is_dir():
-            raise ProsodyError(f"{folder} is a file. Give --out a folder.")
+            raise ProsodyError(f"{folder} is a file. Give `out=` a folder.")
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.command, self.overwrite = folder, command, overwrite
         self._entries = read_journal(folder)
@@ -114,7 +114,7 @@ class OutputFolder:
             return
         if self.is_input(present.path):
             raise ProsodyError(
-                f"{present.path} is an input, and is never changed. Use another --out."
+                f"{present.path} is an input, and is never changed. Use another `out=`."
             )
         if (
             present.worked_on
@@ -123,11 +123,11 @@ class OutputFolder:
         ):
             raise ProsodyError(
                 f"{present.path} was edited, or not written by praatprosody, and has been left as "
-                "it is. Move it away, use another --out, or give --overwrite to lose it."
+                "it is. Move it away, use another `out=`, or give `overwrite=True` to lose it."
             )
         other = self.last_command(name)
         if other == "annotate" != self.command and name != RECORD and not self.overwrite:
-            raise ProsodyError(f"{present.path} is a result of annotate. Use another --out.")
+            raise ProsodyError(f"{present.path} is a result of annotate. Use another `out=`.")
 
 
 def _identity(path: Path) -> tuple[int, int] | Path:

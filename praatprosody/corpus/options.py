@@ -1,32 +1,148 @@
-"""The options that every command on recordings takes."""
+"""The options that mean the same in every command."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypedDict
+from typing import Annotated, Literal, TypedDict, get_args
+
+from praatprosody.corpus.sources import Inputs
+from praatprosody.options import Option, Spec
+
+Names = str | Sequence[str] | None
+FigureFormat = Literal["png", "svg", "pdf"]
+FIGURE_FORMATS: tuple[FigureFormat, ...] = get_args(FigureFormat)
+
+PLUGIN = "NAME[:OPTION=VALUE]"
+_CORPUS, _COLUMNS, _PITCH, _RUNNING = "Recordings", "Your own columns", "Pitch", "Running"
+
+
+def inputs_option(help: str) -> Option:
+    return Option(help, metavar="INPUT...", label="Folder", positional=True)
+
+
+def out_option(help: str, metavar: str = "DIR", *, required: bool = True) -> Option:
+    return Option(help, metavar=metavar, label="Results folder", required=required)
+
+
+def coder_option(help: str) -> Option:
+    return Option(help, metavar=PLUGIN, label="Melody coder", plugin="coder")
+
+
+Recordings = Annotated[
+    Inputs, inputs_option("Sounds, TextGrids, or folders (searched to any depth).")
+]
+Out = Annotated[str | Path | None, out_option("The folder for the results.")]
+TableOut = Annotated[
+    str | Path | None, out_option("The folder for the results, or the main table.", "DIR|FILE.csv")
+]
+ModelOut = Annotated[
+    str | Path | None,
+    out_option("The folder for the results, or the model's file.", "DIR|FILE.json"),
+]
+Coder = Annotated[Spec | None, coder_option("How melody is coded. See `plugins()`.")]
+Format = Annotated[FigureFormat | None, Option("The format of the figures.", label="Figure format")]
+Seed = Annotated[int, Option("The same seed gives the same result.", least=0, most=2**32 - 1)]
+ModelName = Annotated[
+    str | None,
+    Option(
+        "Also save the model under this name, for `model=` and Praat.",
+        metavar="NAME",
+        label="Model name",
+    ),
+]
+Overwrite = Annotated[
+    bool, Option("Replace outputs that you have edited.", group=_RUNNING, default=False)
+]
+Quiet = Annotated[bool, Option("Print errors only.", group=_RUNNING, default=False)]
 
 
 class CorpusOptions(TypedDict, total=False):
-    """Each means what the command line's option of the same name means.
+    """The options of every command on recordings."""
 
-    `cache=False` is ``--no-cache``. `progress` is called with a stage's name and the share done.
-    """
+    textgrids: Annotated[
+        str | Path | None,
+        Option(
+            "A parallel tree of TextGrids.", metavar="DIR", group=_CORPUS, label="TextGrid folder"
+        ),
+    ]
+    tier: Annotated[
+        Names,
+        Option(
+            "The word tier, by name or number. Give several for alternatives or for speakers.",
+            metavar="NAME",
+            group=_CORPUS,
+            label="Word tier",
+            hint="Leave the word tier empty to find it by its usual names.",
+        ),
+    ]
+    channel: Annotated[
+        int | None,
+        Option(
+            "The channel, from 1; 0 mixes all. Default: each speaker's own.", least=0, group=_CORPUS
+        ),
+    ]
+    fields: Annotated[
+        str | None,
+        Option(
+            'Read columns from paths: "{speaker}/{item}".',
+            metavar="PATTERN",
+            group=_COLUMNS,
+            hint="Fields read speakers and conditions from paths: {speaker}/{item}",
+        ),
+    ]
+    metadata: Annotated[
+        str | Path | None,
+        Option(
+            "Join your own table by its column `file`.",
+            metavar="TABLE",
+            group=_COLUMNS,
+            label="Metadata table",
+        ),
+    ]
+    with_tier: Annotated[
+        Names,
+        Option(
+            "Add this tier's label at each row's midpoint.",
+            metavar="NAME",
+            group=_COLUMNS,
+            label="Tiers as columns",
+        ),
+    ]
+    tracker: Annotated[
+        Spec | None,
+        Option(
+            "Track pitch with this, even where there is a .Pitch file. See `plugins()`.",
+            metavar=PLUGIN,
+            group=_PITCH,
+            label="Pitch tracker",
+            plugin="tracker",
+        ),
+    ]
+    pitch: Annotated[
+        str | Path | None,
+        Option(
+            "Your corrected Pitch or PitchTier files.",
+            metavar="DIR",
+            group=_PITCH,
+            label="Pitch folder",
+        ),
+    ]
+    jobs: Annotated[
+        int | None, Option("How many cores to use. Default: all.", least=1, group=_RUNNING)
+    ]
+    scheduler: Annotated[
+        str | None, Option("Run on this Dask cluster.", metavar="ADDRESS", group=_RUNNING)
+    ]
+    cache: Annotated[
+        bool, Option("Use and keep cached pitch tracks.", group=_RUNNING, default=True)
+    ]
+    overwrite: Overwrite
+    quiet: Quiet
+    progress: Annotated[
+        Callable[[str, float], None] | None,
+        Option("Is called with a stage's name and the share that is done.", python_only=True),
+    ]
 
-    textgrids: str | Path | None
-    tier: str | Sequence[str] | None
-    channel: int | None
-    fields: str | None
-    metadata: str | Path | None
-    with_tier: str | Sequence[str] | None
-    tracker: str | None
-    pitch: str | Path | None
-    jobs: int | None
-    scheduler: str | None
-    cache: bool
-    overwrite: bool
-    quiet: bool
-    progress: Callable[[str, float], None] | None
 
-
-def listed(names: str | Sequence[str] | None) -> tuple[str, ...]:
+def listed(names: Names) -> tuple[str, ...]:
     """Accept one name or several."""
     return (names,) if isinstance(names, str) and names else tuple(names or ())

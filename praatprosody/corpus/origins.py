@@ -41,7 +41,7 @@ def recall(folder: Path, results: Sequence[Source]) -> None:
         elif "sound" in notes:
             source.problem = (
                 f"Its sound is no longer at {notes['sound'][-1]}. "
-                "Give the sounds' folder as the input, and this folder as --textgrids."
+                "Give the sounds' folder as the input, and this folder as `textgrids=`."
             )
 
 

@@ -7,14 +7,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from praatprosody import registry
 from praatprosody.corpus.journal import RECORD, Earlier, OutputFolder
-from praatprosody.corpus.result import Result, some_of
+from praatprosody.corpus.result import Drawing, Result, rendered, some_of
 from praatprosody.errors import ProsodyError, explain
 from praatprosody.folders import absolute
-from praatprosody.io.tables import LongTable, Row, Rows, format_table
+from praatprosody.io.tables import LongTable, Row, Rows
+from praatprosody.stats.estimate import spread
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _LIBRARIES = ("praatprosody", "numpy", "praat-parselmouth", "soundfile", "soxr")
 
@@ -107,7 +111,7 @@ class Outputs:
         chunks = [content] if isinstance(content, bytes) else content
         try:
             if self.folder:
-                self.folder.write(name, chunks, keeps=keeps, notes=notes)
+                self.folder.write(name, self.result.keeping(name, chunks), keeps=keeps, notes=notes)
             else:
                 self.result.contents[name] = b"".join(chunks)
         except (ProsodyError, OSError) as error:
@@ -119,12 +123,31 @@ class Outputs:
         return True
 
     def write_table(
-        self, name: str, rows: Iterable[Row], header: Sequence[str] | None = None
+        self, name: str, rows: "Iterable[Row] | pd.DataFrame", header: Sequence[str] | None = None
     ) -> None:
-        self.write(name, format_table(rows, header))
+        """Write a whole table. An `Estimate` takes three columns."""
+        if hasattr(rows, "columns"):
+            frame: Any = rows
+            rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
+            header = header or (None if len(frame) else list(frame.columns))
+        table = Rows.of_rows(map(spread, cast(Iterable[Row], rows)), header)
+        self.result.note_kinds(name, table)
+        self.write(name, table.to_bytes())
+
+    def figure(self, name: str, draw: Drawing, *, content: bytes = b"", file: str = "") -> bool:
+        """Write a figure in the format that `name` ends in, unless a worker has its `content`.
+
+        With no results folder, it is drawn only when it is asked for.
+        """
+        self.result.drawings[name] = draw
+        if self.folder or content:
+            return self.write(name, content or rendered(name, draw), file=file)
+        self.result.outputs.append(name)
+        return True
 
     def append(self, name: str, rows: Rows) -> None:
         """Add to a table of any length. It is written when the run ends."""
+        self.result.note_kinds(name, rows)
         try:
             if name not in self._tables:
                 self._tables[name] = LongTable(self.result.out)

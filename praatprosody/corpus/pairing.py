@@ -70,9 +70,9 @@ def find_sources(
     used = {grid for grid in paired.values() if isinstance(grid, Path)}
     result = [s for s in sources.values() if s.sound is not None or s.textgrid not in used]
     if textgrids:
-        _pair_from(textgrids, result, "textgrid", "--textgrids")
+        _pair_from(textgrids, result, "textgrid", "`textgrids=`")
     if pitch:
-        _pair_from(pitch, result, "pitch", "--pitch")
+        _pair_from(pitch, result, "pitch", "`pitch=`")
     _keep_apart(result, input_names(inputs))
     return result
 
@@ -122,7 +122,7 @@ def _sources_of(
     return [source or Source(item.name, own.stem, own.stem, number, problem=_NO_SOUND)]
 
 
-_NO_SOUND = "No sound has this name. Put it beside this file, or give its folder and --textgrids."
+_NO_SOUND = "No sound has this name. Put it beside this file, or give its folder and `textgrids=`."
 
 
 def _pair(stem: str, files: list[Listed], *, number: int, with_grids: bool) -> Source | None:

@@ -2,34 +2,42 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import Literal, Unpack
+from typing import Annotated, Literal, Unpack
 
 import numpy as np
 
 from praatprosody.corpus.analysis import Analysis
-from praatprosody.corpus.options import CorpusOptions
+from praatprosody.corpus.options import CorpusOptions, Out, Recordings
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
-from praatprosody.corpus.sources import Inputs
-from praatprosody.errors import ProsodyError
+from praatprosody.declaration import command
 from praatprosody.io.pitch import format_pitch, format_pitch_csv, format_pitch_tier
+from praatprosody.options import Option
 
 PitchFormat = Literal["pitch", "pitchtier", "csv"]
 
 _SUFFIXES = {"pitch": ".Pitch", "pitchtier": ".PitchTier", "csv": ".csv"}
 
 
+@command(
+    "pitch recordings --out pitch --format csv",
+    without=["textgrids", "tier", "fields", "metadata", "with_tier"],
+)
 def track_pitch(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: Out = None,
     *,
-    format: PitchFormat = "pitch",
+    format: Annotated[PitchFormat, Option("A Pitch can be corrected in Praat's editor.")] = "pitch",
     **options: Unpack[CorpusOptions],
 ) -> Result:
-    """Write F0 every 10 ms as a Pitch (with its other candidates), a PitchTier or CSV."""
-    if format not in _SUFFIXES:
-        raise ProsodyError(f'There is no format "{format}". Choose from: {", ".join(_SUFFIXES)}.')
+    """Write F0 every 10 ms as a Pitch (with its other candidates), a PitchTier or CSV.
+
+    Examples
+    --------
+    >>> pitch = pp.track_pitch("examples/english/austen_0880.wav", format="csv").to_pandas()
+    >>> list(pitch.columns)
+    ['time', 'f0']
+    """
     with Run("pitch", inputs, out, need="sound", settings={"format": format}, **options) as run:
         run.reading = replace(run.reading, candidates=format == "pitch")
         written = sum(

@@ -54,10 +54,6 @@ class Run(Outputs):
         renews: bool = False,
         **options: Unpack[CorpusOptions],
     ) -> None:
-        if unknown := sorted(options.keys() - CorpusOptions.__annotations__.keys()):
-            raise TypeError(f"{command} has no option {unknown[0]!r}")
-        if (jobs := options.get("jobs")) is not None and jobs < 1:
-            raise ProsodyError("--jobs must be at least 1.")
         self.options, self.inputs = options, as_inputs(inputs)
         self.input_names = input_names(self.inputs)
         self.reading = Reading(
@@ -177,7 +173,8 @@ class Run(Outputs):
             self.reading.cache.trim(self._cache_limit)
 
     def _choose_workers(self) -> Workers:
-        if len(self.sources) == 0 or any(source.in_memory for source in self.sources):
+        only_here = any(entry.origin == registry.SCRIPT for entry in self.plugins.values())
+        if only_here or not self.sources or any(source.in_memory for source in self.sources):
             return Workers()
         if address := self.options.get("scheduler"):
             from praatprosody.corpus.dask_workers import Cluster
@@ -197,7 +194,7 @@ class Run(Outputs):
             how = (
                 "from the column `speaker`"
                 if self.speakers_known
-                else "one for each file or word tier (--fields can name them)"
+                else "one for each file or word tier (`fields=` can name them)"
             )
             self.result.record["speakers"] = {"count": len(self.people), "found": how}
             self.say(f"Speakers: {len(self.people)}, {how}.")

@@ -19,7 +19,7 @@ from praatprosody.speech.word_tiers import (
 )
 
 # What a command needs of a TextGrid: real words if it has any, any turns that it may have,
-# the labelled intervals of --tier, or nothing.
+# the labelled intervals of `tier=`, or nothing.
 Need = Literal["words", "any", "intervals", "sound"]
 
 NO_TIER = "none"
@@ -66,19 +66,19 @@ def _tiers(grid: Grid, wanted: Sequence[str], need: Need) -> list[WordTier]:
         if kind := not_words(tier.words):
             raise ProsodyError(
                 f'The tier "{tier.name}" holds {kind}, not words. {list_tiers(grid)} Choose with '
-                f"--tier, align the words first, or set --tier to {NO_TIER} to mark syllables."
+                f"`tier=`, align the words first, or set `tier=` to {NO_TIER} to mark syllables."
             )
         if not wanted and (spelt := _spelt_out(grid, tier)):
             raise ProsodyError(
                 f'The tier "{tier.name}" holds codes, and "{spelt}" may hold the words. '
-                f"{list_tiers(grid)} Choose with --tier."
+                f"{list_tiers(grid)} Choose with `tier=`."
             )
     ours = [tier for marks in find_marks(grid).values() for tier in marks.tiers]
     others = (words_of(tier) for tier in without(grid, ours).tiers if not tier.points)
     if not tiers and any(words and not not_words(words) for words in others):
         raise ProsodyError(
             f"No tier has a usual name for words. {list_tiers(grid)} "
-            f"Choose with --tier, or set --tier to {NO_TIER} to mark syllables."
+            f"Choose with `tier=`, or set `tier=` to {NO_TIER} to mark syllables."
         )
     return tiers
 

@@ -37,7 +37,7 @@ def _thread_pools() -> ThreadpoolController:
 
 def attempt(task: Callable[[Item], T], item: Item) -> T | Failure:
     try:
-        # With more threads, matrix products round otherwise, and results would depend on --jobs.
+        # With more threads, matrix products round otherwise, and results would depend on `jobs=`.
         with _thread_pools().limit(limits=1):
             return task(item)
     except Exception as error:

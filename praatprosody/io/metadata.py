@@ -37,7 +37,7 @@ def file_key(file: str) -> str:
 
 def read_metadata(path: Path) -> Metadata:
     if not path.is_file() or path.stat().st_size > _LARGEST_MB * 1e6:
-        raise ProsodyError(f"{path} is not a file of at most {_LARGEST_MB} MB. Check --metadata.")
+        raise ProsodyError(f"{path} is not a file of at most {_LARGEST_MB} MB. Check `metadata=`.")
     header, lines = read_sheet(path, _FILE_HEADINGS)
     names = [name.casefold() if name.casefold() in _KEYS else name for name in header]
     file_column = next(i for i, name in enumerate(header) if name.casefold() in _FILE_HEADINGS)

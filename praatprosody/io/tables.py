@@ -6,10 +6,15 @@ import math
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from enum import IntEnum
+from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Row = Mapping[str, Any]
 
@@ -18,11 +23,39 @@ ENCODING = "utf-8-sig"  # Excel needs the byte order mark to see UTF-8
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", " ", "\r", "\n")
 
 
+class Kind(IntEnum):
+    """What a column holds. Where its cells differ, it is of the highest kind among them."""
+
+    EMPTY = 0
+    INTEGER = 1
+    NUMBER = 2
+    TEXT = 3
+
+
 class Rows(NamedTuple):
-    """A part of a table: its columns' names, and its rows as CSV text."""
+    """A part of a table: its columns' names and kinds, and its rows as CSV text."""
 
     header: tuple[str, ...]
     text: str
+    kinds: tuple[Kind, ...] = ()
+
+    @classmethod
+    def of(cls, columns: Mapping[str, Any], count: int) -> "Rows":
+        """Write `count` rows. A column is a list, an array or one value for all."""
+        cells = [_cells(values, count) for values in columns.values()]
+        text = io.StringIO()
+        csv.writer(text).writerows(zip(*cells, strict=True))
+        return cls(tuple(columns), text.getvalue(), tuple(map(_kind_of, columns.values())))
+
+    @classmethod
+    def of_rows(cls, rows: Iterable[Row], header: Sequence[str] | None = None) -> "Rows":
+        """Without a `header`, the rows' keys make one."""
+        rows = list(rows)
+        names = dict.fromkeys(name for row in rows for name in row) if header is None else header
+        return cls.of({name: [row.get(name) for row in rows] for name in names}, len(rows))
+
+    def to_bytes(self) -> bytes:
+        return (format_rows([self.header]) + self.text).encode(ENCODING)
 
 
 def cell(value: Any) -> str:
@@ -55,21 +88,37 @@ def format_rows(rows: Iterable[Iterable[Any]]) -> str:
     return text.getvalue()
 
 
-def format_columns(columns: Mapping[str, Any], count: int) -> str:
-    """Write `count` rows without a header. A column is a list, an array or one value for all."""
-    cells = [_cells(values, count) for values in columns.values()]
-    text = io.StringIO()
-    csv.writer(text).writerows(zip(*cells, strict=True))
-    return text.getvalue()
+def _kind_of(values: Any) -> Kind:
+    if isinstance(values, np.ndarray) and values.dtype != object:
+        return _kind_of_type(values.dtype.type)
+    cells = values if isinstance(values, list | tuple | range | np.ndarray) else [values]
+    return max(map(_kind_of_type, set(map(type, cells))), default=Kind.EMPTY)
 
 
-def format_table(rows: Iterable[Row], header: Sequence[str] | None = None) -> bytes:
-    """Write a whole table. Without a `header`, the rows' keys make one."""
-    if header is None:
-        rows = list(rows)
-        header = list(dict.fromkeys(name for row in rows for name in row))
-    body = format_rows([row.get(name) for name in header] for row in rows)
-    return (format_rows([header]) + body).encode(ENCODING)
+@cache
+def _kind_of_type(own: type) -> Kind:
+    if issubclass(own, float | np.floating):
+        return Kind.NUMBER
+    if issubclass(own, int | np.integer | np.bool_):
+        return Kind.INTEGER
+    return Kind.EMPTY if own is type(None) else Kind.TEXT
+
+
+def parse_frame(content: bytes, kinds: Mapping[str, Kind]) -> "pd.DataFrame":
+    """Read one of our tables so that the word "NA" and the speaker "01" stay text."""
+    import pandas as pd
+
+    frame = pd.read_csv(io.BytesIO(content), encoding=ENCODING, dtype=str, na_filter=False)
+    for name, cells in frame.items():
+        kind = kinds.get(str(name), Kind.EMPTY)
+        numbers = pd.to_numeric(cells, errors="coerce")
+        if kind == Kind.TEXT or (numbers.isna() & (cells != "")).any():
+            frame[name] = cells.str.removeprefix(" ")
+        elif kind == Kind.INTEGER and not (numbers % 1 > 0).any():
+            frame[name] = numbers.astype("Int64" if numbers.hasnans else "int64")
+        else:
+            frame[name] = numbers.astype(float)
+    return frame
 
 
 def parse_table(lines: Iterable[str]) -> Iterator[dict[str, str]]:

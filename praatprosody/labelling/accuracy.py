@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy import sparse, special
@@ -11,6 +11,7 @@ from scipy import sparse, special
 from praatprosody.labelling.splits import Units
 from praatprosody.labelling.words import Codes, Mask
 from praatprosody.speech.units import Floats
+from praatprosody.stats.estimate import Estimate
 
 MEASURES = ("accuracy", "majority", "error_reduction", "precision", "recall", "f1", "auc")
 RESAMPLES = 500
@@ -20,18 +21,6 @@ _RANKS = 256  # a resample's AUC is read from this many classes of score
 
 # Given each word's unit and a row of unit weights for each resample, a row of figures for each.
 Statistic = Callable[[Codes, Floats], Floats]
-
-
-class Estimate(NamedTuple):
-    value: float
-    low: float = np.nan
-    high: float = np.nan
-
-    def __str__(self) -> str:
-        if np.isnan(self.value):
-            return ""
-        interval = "" if np.isnan(self.low) else f" [{self.low:.3f}, {self.high:.3f}]"
-        return f"{self.value:.3f}{interval}"
 
 
 def resample(units: Units, statistic: Statistic, seed: int) -> list[Floats]:
@@ -171,15 +160,6 @@ def proportion_test(first: float, second: float, *, words: int) -> float:
     pooled = (first + second) / 2
     error = np.sqrt(2 * pooled * (1 - pooled) / words)
     return float(2 * special.ndtr(-abs(first - second) / error)) if error else 1.0
-
-
-def flat(row: Mapping[str, Any]) -> dict[str, Any]:
-    """Give each estimate its three columns of a CSV table."""
-    cells: dict[str, Any] = {}
-    for name, value in row.items():
-        names = name, f"{name}_low", f"{name}_high"
-        cells |= zip(names, value, strict=True) if isinstance(value, Estimate) else {name: value}
-    return cells
 
 
 def shown(rows: Sequence[Mapping[str, Any]], *names: str) -> list[dict[str, Any]]:

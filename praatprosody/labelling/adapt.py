@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Unpack, get_args
+from typing import Annotated, Unpack
 
-from praatprosody.corpus.options import listed
+from praatprosody.corpus.options import ModelName, ModelOut, Recordings, Seed, listed
 from praatprosody.corpus.result import Result
-from praatprosody.corpus.sources import Inputs
+from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
 from praatprosody.io.models import named_model
-from praatprosody.labelling.accuracy import Estimate, Scores, shown
+from praatprosody.labelling.accuracy import Scores, shown
 from praatprosody.labelling.bases import Start
 from praatprosody.labelling.comparing import (
     DURATION,
@@ -22,29 +22,54 @@ from praatprosody.labelling.comparing import (
 )
 from praatprosody.labelling.fitting import Base, Method, fit
 from praatprosody.labelling.model import DEFAULT_MODEL
-from praatprosody.labelling.reading import LabelledRun, LabelOptions, Names
+from praatprosody.labelling.options import (
+    LABELLED_FOLDER,
+    BaseCorpus,
+    BaseFields,
+    BaseLabels,
+    BaseModel,
+    Features,
+    LabelOptions,
+    LabelTiers,
+    Penalty,
+    SplitBy,
+)
+from praatprosody.labelling.reading import LabelledRun
 from praatprosody.labelling.splits import FEW, Units, held_out, units_of
 from praatprosody.labelling.train import save_model
 from praatprosody.labelling.words import Words
+from praatprosody.options import Option
+from praatprosody.stats.estimate import Estimate
 
 BASE, ALONE = "base", "these words alone"
 
 
+@command(
+    "prominence adapt results --out adapted --name my-ears",
+    Form(
+        "Adapt prominence model",
+        "adapted",
+        ("labels", "tier", "fields", "metadata", "model", "name"),
+        {"name": "my-ears"},
+        LABELLED_FOLDER,
+        script=("adapt_prominence", "labels", "tier", "fields", "model", "name"),
+    ),
+)
 def adapt(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: ModelOut = None,
     *,
-    labels: Names = None,
-    model: str | Path | None = DEFAULT_MODEL,
-    name: str | None = None,
-    base: Inputs | None = None,
-    base_labels: Names = None,
-    base_fields: str | None = None,
-    features: Names = None,
-    method: Method = "prior",
-    split_by: Names = None,
-    penalty: float | None = None,
-    seed: int = 0,
+    labels: LabelTiers = None,
+    model: BaseModel = DEFAULT_MODEL,
+    name: ModelName = None,
+    base: BaseCorpus = None,
+    base_labels: BaseLabels = None,
+    base_fields: BaseFields = None,
+    features: Features = None,
+    method: Annotated[Method, Option("pool and daume need `base=`.")] = "prior",
+    split_by: SplitBy = None,
+    penalty: Penalty = None,
+    seed: Seed = 0,
     **options: Unpack[LabelOptions],
 ) -> Result:
     """Fit `model`, or a model of the corpus `base`, to a few labelled minutes.
@@ -54,11 +79,14 @@ def adapt(
     section 7) and "daume" augments the features (Daumé 2007).
 
     A cross-validation says whether the adapted model is better than the base.
+
+    Examples
+    --------
+    >>> model = pp.prominence.adapt("labelled").model
+    >>> result = pp.annotate("examples/russian", model=model)
     """
-    if method not in get_args(Method):
-        raise ProsodyError(f'There is no method "{method}". Choose from: prior, pool, daume.')
     if method != "prior" and not base:
-        raise ProsodyError(f"--method {method} needs a base corpus. Give one with --base.")
+        raise ProsodyError(f"`method='{method}'` needs a base corpus. Give one with `base=`.")
     if name:
         named_model(name, "prominence")
     start, apart = Start(model, base, base_labels, base_fields, features, penalty), listed(split_by)
@@ -91,7 +119,9 @@ def adapt(
 
             from praatprosody.report import experiments
 
-            write_results(run, f"{run.stem}-comparison", rows, experiments.comparison(rows))
+            write_results(
+                run, f"{run.stem}-comparison", rows, partial(experiments.comparison, rows)
+            )
         else:
             run.say("That is too little to tell whether it is better than the base. Label more.")
         about = {"method": method, "adapted_from": Path(start.name).name}

@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from praatprosody import registry
+from praatprosody.corpus.options import Names
 from praatprosody.corpus.sources import Inputs
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.comparing import StoredModel
 from praatprosody.labelling.fitting import Base, check_penalty, fit
 from praatprosody.labelling.model import DEFAULT_MODEL
-from praatprosody.labelling.reading import LabelledRun, Names
+from praatprosody.labelling.reading import LabelledRun
 from praatprosody.labelling.words import Words, feature_specs
 
 _SHARED_OPTIONS = ("tier", "tracker", "jobs", "scheduler", "cache", "quiet", "progress")
@@ -30,11 +31,11 @@ class Start:
     ) -> None:
         check_penalty(penalty)
         if corpus and model and model != DEFAULT_MODEL:
-            raise ProsodyError("Give --model or --base, not both: each is a base to start from.")
+            raise ProsodyError("Give `model=` or `base=`, not both: each is a base to start from.")
         if not corpus and (labels or fields):
             raise ProsodyError(
-                "--base-labels and --base-fields describe a base corpus. "
-                "Give one with --base, or leave them out."
+                "`base_labels=` and `base_fields=` describe a base corpus. "
+                "Give one with `base=`, or leave them out."
             )
         self.corpus, self.labels, self.fields, self.penalty = corpus, labels, fields, penalty
         self.stored = None if corpus else StoredModel(model or DEFAULT_MODEL)
@@ -61,12 +62,14 @@ class Start:
             )
         words = self._read_corpus(run)
         if words.unit != target.unit:
-            raise ProsodyError(f"--base has {words.unit}s, but INPUT {target.unit}s. Use one kind.")
+            raise ProsodyError(
+                f"`base=` has {words.unit}s, but `inputs=` {target.unit}s. Use one kind."
+            )
         shared = words.among("recording", target.recordings)
         if shared.all():
-            raise ProsodyError("--base holds only recordings of INPUT. Give another corpus.")
+            raise ProsodyError("`base=` holds only recordings of `inputs=`. Give another corpus.")
         if shared.any():
-            run.say(f"Left out of the base: {shared.sum()} words of recordings also in INPUT.")
+            run.say(f"Left out of the base: {shared.sum()} words of recordings also in `inputs=`.")
             words = words[~shared]
         model = replace(fit(words, self.penalty), recordings=words.recordings)
         return Base(model, words, self.penalty), target
@@ -90,8 +93,8 @@ class Start:
             ) as own:
                 words = own.words()
         except ProsodyError as error:
-            raise ProsodyError(f"--base: {error}".replace("--labels", "--base-labels")) from None
+            raise ProsodyError(f"`base=`: {error}".replace("`labels=`", "`base_labels=`")) from None
         run.say(*(f"Base corpus. {line}" for line in own.result.summary))
-        run.result.failures += [f"--base: {failure}" for failure in own.result.failures]
+        run.result.failures += [f"`base=`: {failure}" for failure in own.result.failures]
         run.result.record["base_files"] = own.result.record["files"]
         return words

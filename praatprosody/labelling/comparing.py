@@ -7,13 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from praatprosody.corpus.result import Drawing
 from praatprosody.errors import ProsodyError
-from praatprosody.labelling.accuracy import Estimate, Scores, flat
+from praatprosody.labelling.accuracy import Scores
 from praatprosody.labelling.fitting import fit
 from praatprosody.labelling.model import Model
 from praatprosody.labelling.reading import LabelledRun
 from praatprosody.labelling.splits import FEW, Fold, Units, held_out
 from praatprosody.labelling.words import Words, is_among
+from praatprosody.stats.estimate import Estimate
 
 DURATION = "word duration alone"
 
@@ -61,18 +63,18 @@ def describe_units(units: Mapping[str, Units], *, split: bool = True) -> list[st
 def several_corpora(words: Words) -> dict[str, Words]:
     if len(corpora := words.corpora) < 2:
         raise ProsodyError(
-            "There is only one labelled corpus. Give a folder for each, or name with --by the "
+            "There is only one labelled corpus. Give a folder for each, or name with `by=` the "
             "column that tells them apart."
         )
     return corpora
 
 
 def fixed_split(run: LabelledRun, words: Words, inputs: int, apart: Sequence[str]) -> Fold:
-    """Test on the first `inputs` inputs, which are those of --test, and train on the others."""
+    """Test on the first `inputs` inputs, which are those of `test=`, and train on the others."""
     test = words.among("input", range(inputs))
     if test.all() or not test.any():
         raise ProsodyError(
-            f"{'INPUT' if test.any() else '--test'} has no labelled words of its own."
+            f"{'`inputs=`' if test.any() else '`test=`'} has no labelled words of its own."
         )
     training = ~test
     columns = {"recording": words.keys["recording"], **{name: words.about[name] for name in apart}}
@@ -81,15 +83,16 @@ def fixed_split(run: LabelledRun, words: Words, inputs: int, apart: Sequence[str
         training = training & ~shared
         if not training.any():
             raise ProsodyError(
-                f"Each {name} of INPUT is also in --test, so nothing is left to train on."
+                f"Each {name} of `inputs=` is also in `test=`, so nothing is left to train on."
             )
         if shared.any():
-            run.say(f"Left out of training: {shared.sum()} words, whose {name} is also in --test.")
+            run.say(f"Left out of training: {shared.sum()} words, whose {name} is also in `test=`.")
     speakers = words.keys["speaker"]
     if both := sorted(set(speakers[training]) & set(speakers[test])):
         run.say(
-            f"Speakers named both in INPUT and in --test: {', '.join(both[:FEW])}. If they are the "
-            "same people, the figures are too good for new ones; see --split-by speaker."
+            f"Speakers named both in `inputs=` and in `test=`: {', '.join(both[:FEW])}. "
+            "If they are the same people, the figures are too good for new ones; "
+            "see `split_by='speaker'`."
         )
     return training, test
 
@@ -122,9 +125,7 @@ class StoredModel:
 
 
 def write_results(
-    run: LabelledRun, stem: str, rows: Sequence[Mapping[str, Any]], figure: bytes
+    run: LabelledRun, stem: str, rows: Sequence[Mapping[str, Any]], draw: Drawing
 ) -> None:
-    run.write_table(
-        run.main if run.main.lower() == f"{stem}.csv".lower() else f"{stem}.csv", map(flat, rows)
-    )
-    run.write(f"{stem}.png", figure)
+    run.write_table(run.main if run.main.lower() == f"{stem}.csv".lower() else f"{stem}.csv", rows)
+    run.figure(f"{stem}.png", draw)

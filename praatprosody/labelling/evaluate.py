@@ -2,17 +2,17 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Unpack
+from typing import Annotated, Unpack
 
 import numpy as np
 
 from praatprosody import registry
-from praatprosody.corpus.options import listed
+from praatprosody.corpus.options import Recordings, Seed, TableOut, listed
 from praatprosody.corpus.pairing import as_inputs
 from praatprosody.corpus.result import Result
-from praatprosody.corpus.sources import Inputs
+from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
-from praatprosody.io.tables import Rows, format_columns
+from praatprosody.io.tables import Rows
 from praatprosody.labelling.accuracy import MEASURES, Scores, shown
 from praatprosody.labelling.comparing import (
     DURATION,
@@ -27,34 +27,64 @@ from praatprosody.labelling.comparing import (
 )
 from praatprosody.labelling.fitting import check_penalty, fit
 from praatprosody.labelling.model import probability
-from praatprosody.labelling.reading import LabelledRun, LabelOptions, Names
+from praatprosody.labelling.options import (
+    LABELLED_FOLDER,
+    By,
+    Features,
+    LabelOptions,
+    LabelTiers,
+    Penalty,
+    SplitBy,
+    TestSet,
+    model_option,
+)
+from praatprosody.labelling.reading import LabelledRun
 from praatprosody.labelling.splits import held_out, units_of
 from praatprosody.labelling.words import Words
 from praatprosody.speech.units import Floats
 
 
+@command(
+    "prominence evaluate labelled --model default --out evaluation",
+    Form(
+        "Evaluate prominence model",
+        "evaluation",
+        ("labels", "tier", "fields", "metadata", "model"),
+        {"model": "default"},
+        LABELLED_FOLDER,
+        script=("evaluate_prominence", "labels", "tier", "fields", "model"),
+    ),
+)
 def evaluate(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: TableOut = None,
     *,
-    labels: Names = None,
-    model: str | Path | None = None,
-    features: Names = None,
-    test: Inputs | None = None,
-    split_by: Names = None,
-    penalty: float | None = None,
-    seed: int = 0,
+    labels: LabelTiers = None,
+    model: Annotated[
+        str | Path | None, model_option("Score this model, or default, as it is.")
+    ] = None,
+    features: Features = None,
+    test: TestSet = None,
+    split_by: SplitBy = None,
+    penalty: Penalty = None,
+    seed: Seed = 0,
     **options: Unpack[LabelOptions],
 ) -> Result:
     """Score `model` on labelled words or, without one, cross-validate a model of `features`.
 
     With `test`, the model is trained on `inputs` and scored on those recordings. Speakers are kept
     apart, and so are the values of each column in `split_by`.
+
+    Examples
+    --------
+    >>> result = pp.prominence.evaluate("labelled", model="default")
+    >>> accuracy = result.to_pandas("evaluation.csv")[["accuracy", "accuracy_low", "accuracy_high"]]
     """
     check_penalty(penalty)
     if model and (features or penalty or test):
         raise ProsodyError(
-            "--model is scored as it is, on INPUT. Leave out --features, --penalty and --test."
+            "`model=` is scored as it is, on `inputs=`. "
+            "Leave out `features=`, `penalty=` and `test=`."
         )
     stored, apart = StoredModel(model) if model else None, listed(split_by)
     fixed = as_inputs(test) if test else []
@@ -100,7 +130,9 @@ def evaluate(
 
         from praatprosody.report import experiments
 
-        figure = experiments.evaluation(rows, tested.prominent, probability(logits), tested.seconds)
+        figure = partial(
+            experiments.evaluation, rows, tested.prominent, probability(logits), tested.seconds
+        )
         write_results(run, run.stem, rows, figure)
     return run.result
 
@@ -110,24 +142,31 @@ def _write_details(run: LabelledRun, words: Words, logits: Floats) -> None:
     table = dict(words.about)
     for name, values in {"score": probability(logits), "predicted": logits >= 0}.items():
         table[f"model_{name}" if name in table else name] = values
-    run.append(f"{run.stem}-words.csv", Rows(tuple(table), format_columns(table, len(words))))
+    run.append(f"{run.stem}-words.csv", Rows.of(table, len(words)))
 
 
+@command("prominence ablate labelled --out ablation")
 def ablate(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: TableOut = None,
     *,
-    labels: Names = None,
-    features: Names = None,
-    by: str | None = None,
-    split_by: Names = None,
-    penalty: float | None = None,
-    seed: int = 0,
+    labels: LabelTiers = None,
+    features: Features = None,
+    by: By = None,
+    split_by: SplitBy = None,
+    penalty: Penalty = None,
+    seed: Seed = 0,
     **options: Unpack[LabelOptions],
 ) -> Result:
     """Cross-validate each feature set alone, and all together (Rosenberg et al. 2012, table 4).
 
     Each input is a corpus of its own, unless the column `by` says which corpus a word is of.
+
+    Examples
+    --------
+    >>> table = pp.prominence.ablate("labelled", features="duration,pitch").to_pandas()
+    >>> list(table.features)
+    ['all', 'duration', 'pitch']
     """
     check_penalty(penalty)
     apart = listed(split_by)
@@ -172,5 +211,5 @@ def ablate(
 
         from praatprosody.report import experiments
 
-        write_results(run, run.stem, rows, experiments.ablation(rows))
+        write_results(run, run.stem, rows, partial(experiments.ablation, rows))
     return run.result

@@ -3,43 +3,43 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import Unpack
 
 import numpy as np
 
 from praatprosody.corpus.analysis import Analysis
+from praatprosody.corpus.options import Recordings, TableOut
 from praatprosody.corpus.result import Result
-from praatprosody.corpus.sources import Inputs
+from praatprosody.declaration import command
 from praatprosody.errors import ProsodyError
-from praatprosody.io.tables import Rows, format_columns
+from praatprosody.io.tables import Rows
 from praatprosody.labelling.accuracy import shown
 from praatprosody.labelling.comparing import Row, write_results
 from praatprosody.labelling.labels import PLAIN, PROMINENT, Scheme
-from praatprosody.labelling.reading import (
-    LabelledRun,
-    LabelOptions,
-    Measured,
-    Names,
-    measure_voices,
-)
+from praatprosody.labelling.options import Features, LabelOptions, LabelTiers
+from praatprosody.labelling.reading import LabelledRun, Measured, measure_voices
 from praatprosody.speech.units import Floats
 
 _MOST_SHOWN = 10
 _MOST_DRAWN = 20
 
 
+@command("prominence features recordings --out features")
 def features(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: TableOut = None,
     *,
-    labels: Names = None,
-    features: Names = None,
+    labels: LabelTiers = None,
+    features: Features = None,
     **options: Unpack[LabelOptions],
 ) -> Result:
     """Write each word's features, by default those of Rosenberg et al. (2012, section 3).
 
     Labels are not needed. The column `label` is 1 or 0 where a word has one.
+
+    Examples
+    --------
+    >>> table = pp.prominence.features("examples", features="duration").to_pandas("features.csv")
     """
     with LabelledRun(
         "features", inputs, out, "features.csv", labels=labels, features=features, **options
@@ -54,7 +54,7 @@ def features(
                 for name, moments in own.items():
                     sums[name] += moments
         if not words:
-            raise ProsodyError("No word or syllable was found. Check the sounds and --tier.")
+            raise ProsodyError("No word or syllable was found. Check the sounds and `tier=`.")
         if labels:
             run.counts.require_labels()
         if run.counts.origins:
@@ -69,7 +69,7 @@ def features(
         if telling:
             title = "The features that set prominent words apart most"
             bars = {row["feature"]: row["effect"] for row in telling[:_MOST_DRAWN]}
-            figure = experiments.bars(bars, "Prominent less other words (SD)", title)
+            figure = partial(experiments.bars, bars, "Prominent less other words (SD)", title)
             run.say(f"{title}:", telling[:_MOST_SHOWN])
         else:
             title, lacking = (
@@ -77,7 +77,7 @@ def features(
                 sorted(summary, key=lambda row: -row["missing"]),
             )
             bars = {row["feature"]: row["missing"] for row in lacking[:_MOST_DRAWN]}
-            figure = experiments.bars(bars, "Share of words with no value", title)
+            figure = partial(experiments.bars, bars, "Share of words with no value", title)
             run.say(f"{title}:", shown(lacking[:_MOST_SHOWN], "feature", "missing", "mean", "sd"))
         write_results(run, f"{run.stem}-summary", summary, figure)
     return run.result
@@ -100,7 +100,7 @@ def _tabulate(
         classes = np.array([np.ones(len(kinds)), kinds == PROMINENT, kinds == PLAIN])
         totals: Floats = np.asarray(classes @ powers, np.float64)
         sums = {name: totals[:, :, number] for number, name in enumerate(columns)}
-        rows = Rows(tuple(table), format_columns(table, len(kinds)))
+        rows = Rows.of(table, len(kinds))
         results.append((voice._replace(table={}, sets={}), rows, sums))
     return results
 

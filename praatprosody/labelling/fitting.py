@@ -29,7 +29,7 @@ _ABSOLUTE = re.compile("(pitch|intensity)_(min|max|mean)")
 
 def check_penalty(penalty: float | None) -> None:
     if penalty is not None and not 0 < penalty < np.inf:
-        raise ProsodyError("--penalty must be above 0. Leave it out to have it learnt.")
+        raise ProsodyError("`penalty=` must be above 0. Leave it out to have it learnt.")
 
 
 def fit(words: Words, penalty: float | None = None) -> Model:

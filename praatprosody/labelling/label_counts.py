@@ -64,7 +64,7 @@ class LabelCounts:
             missing = "not prominent" if self.kinds[PROMINENT] else "prominent"
             raise ProsodyError(
                 f"No word was read as {missing}. {' '.join(self.lines())} "
-                "Label more, or say with --prominent which labels mean prominent."
+                "Label more, or say with `prominent=` which labels mean prominent."
             )
 
     def require_labels(self) -> None:
@@ -74,17 +74,17 @@ class LabelCounts:
             raise ProsodyError(
                 "No stretch is checked, so the stars may be the model's own guesses. Label what "
                 'you have gone through on the tier "checked", after the stars. If they are '
-                "all your own, give their tier another name, and that name to --labels."
+                "all your own, give their tier another name, and that name to `labels=`."
             )
         wanted = " or ".join(f'"{name}"' for name in self.scheme.tiers or ["prominence"])
         raise ProsodyError(
             f"No word has a label on a tier {wanted}. "
-            + (f"{self.example} Choose with --labels." if self.example else "Add TextGrids.")
+            + (f"{self.example} Choose with `labels=`." if self.example else "Add TextGrids.")
         )
 
     def _unknown(self) -> str:
         texts = self._texts(UNKNOWN)
-        return texts and f"Labels not known, so undecided (see --prominent): {texts}."
+        return texts and f"Labels not known, so undecided (see `prominent=`): {texts}."
 
     def _texts(self, kind: int) -> str:
         return _listed(Counter({f'"{t}"': n for (own, t), n in self.seen.items() if own == kind}))

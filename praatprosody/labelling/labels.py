@@ -52,7 +52,7 @@ class Scheme:
     undecided: str | None = None
 
     def __post_init__(self) -> None:
-        for flag, pattern in (("--prominent", self.prominent), ("--undecided", self.undecided)):
+        for flag, pattern in (("`prominent=`", self.prominent), ("`undecided=`", self.undecided)):
             try:
                 re.compile(pattern or "")
             except re.error as error:

@@ -11,13 +11,14 @@ import numpy as np
 from praatprosody import registry
 from praatprosody.corpus.analysis import Analysis, Voice
 from praatprosody.corpus.columns import Identity
-from praatprosody.corpus.options import CorpusOptions, listed
+from praatprosody.corpus.options import Names, listed
 from praatprosody.corpus.outputs import split_out
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Inputs, Source
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.label_counts import LabelCounts
 from praatprosody.labelling.labels import PLAIN, PROMINENT, Labels, Scheme
+from praatprosody.labelling.options import Features, LabelOptions
 from praatprosody.labelling.words import Words, feature_specs
 from praatprosody.speech.marks import find_marks, middles
 from praatprosody.speech.syllables import syllables
@@ -25,16 +26,7 @@ from praatprosody.speech.tiers import Word
 from praatprosody.speech.units import Floats
 from praatprosody.speech.word_tiers import list_tiers
 
-Names = str | Sequence[str] | None
-
 STRETCH_SECONDS = 10
-
-
-class LabelOptions(CorpusOptions, total=False):
-    """`prominent` and `undecided` are regular expressions for labels of your own convention."""
-
-    prominent: str | None
-    undecided: str | None
 
 
 class Measured(NamedTuple):
@@ -60,7 +52,7 @@ class LabelledRun(Run):
         main: str,
         *,
         labels: Names,
-        features: Names,
+        features: Features,
         settings: Mapping[str, Any] = {},
         default_tracker: str = registry.DEFAULT_TRACKER,
         **options: Unpack[LabelOptions],
@@ -91,7 +83,7 @@ class LabelledRun(Run):
         if unknown := [name for name in [*columns, by] if name and name not in known]:
             raise ProsodyError(
                 f'There is no column "{unknown[0]}". Choose from {", ".join(dict.fromkeys(known))}'
-                ", or make it with --fields, --metadata or --with-tier."
+                ", or make it with `fields=`, `metadata=` or `with_tier=`."
             )
         voices = []
         for source, found in self.analyse(partial(measure_voices, self.scheme, self.specs)):

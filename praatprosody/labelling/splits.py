@@ -42,7 +42,7 @@ class Units:
         if not self.can_split:
             raise ProsodyError(
                 "There is too little labelled speech to hold any out. Label more, or score a "
-                "model that is already trained with --model."
+                "model that is already trained with `model=`."
             )
         generator = np.random.default_rng(seed)
         count = FEW if len(self.factors) < 3 else 3
@@ -57,7 +57,7 @@ class Units:
             training, test = shared == 0, shared == len(cell)
             if test.any() and not training.any():
                 raise ProsodyError(
-                    f"Keeping apart each {self} leaves nothing to train on. See --split-by."
+                    f"Keeping apart each {self} leaves nothing to train on. See `split_by=`."
                 )
             if test.any():
                 folds.append((training, test))
@@ -71,7 +71,7 @@ def units_of(words: Words, split_by: Sequence[str] = (), *, least_speakers: int 
     count = speakers.max() + 1
     if not words.speakers_known:
         notes.append(
-            "No column `speaker` says who speaks (--fields), so each file counts as another "
+            "No column `speaker` says who speaks (`fields=`), so each file counts as another "
             "person. If some are the same, the figures may not hold for new speakers."
         )
     elif count >= least_speakers or (count > 1 and "speaker" in split_by):
@@ -81,7 +81,7 @@ def units_of(words: Words, split_by: Sequence[str] = (), *, least_speakers: int 
     for name in split_by:
         codes = codes_of(words.about[name])
         if name != "speaker" and codes.max() == 0:
-            raise ProsodyError(f'All words have the same "{name}". Leave it out of --split-by.')
+            raise ProsodyError(f'All words have the same "{name}". Leave it out of `split_by=`.')
         if name != "speaker":
             factors[name] = codes
     files, stretches = codes_of(words.keys["recording"]), codes_of(words.keys["stretch"])
@@ -124,7 +124,7 @@ def held_out(words: Words, folds: Sequence[Fold], make: Callable[[Words], Model]
 
 def check_minutes(minutes: Sequence[float]) -> None:
     if not all(0 < amount < np.inf for amount in minutes):
-        raise ProsodyError("--minutes must be above 0.")
+        raise ProsodyError("`minutes=` must be above 0.")
 
 
 def draw_minutes(words: Words, minutes: Sequence[float], seed: Sequence[int]) -> Iterator[Words]:

@@ -88,7 +88,7 @@ def codes_of(column: NDArray[Any]) -> Codes:
     return np.array([numbers.setdefault(v, len(numbers)) for v in column.tolist()], dtype=np.intp)
 
 
-def feature_specs(features: str | Sequence[str] | None) -> list[str]:
-    """Check `--features`, and write each set out with all its options."""
+def feature_specs(features: Any) -> list[str]:
+    """Check ``features=``, and write each set out with all its options."""
     sets = registry.feature_sets(features or PAPER_FEATURES)
     return list(dict.fromkeys(map(spec_of, sets)))

@@ -40,7 +40,7 @@ class CodedVoice(NamedTuple):
 
 def check_skip(skip: Seconds) -> None:
     if not 0 <= skip < math.inf:
-        raise ProsodyError("--skip must be 0 or more seconds.")
+        raise ProsodyError("`skip=` must be 0 or more seconds.")
 
 
 def skip_introductions(run: Run, skip: Seconds) -> None:
@@ -55,7 +55,7 @@ def code_voice(voice: Voice, coder: str) -> CodedVoice:
     if skip := analysis.reading.skip:
         # A coder that reads a tier finds symbols where there is no pitch.
         coding = _from(coding, analysis.audio.start + skip)
-        note = f"The sound is no longer than the {skip:g} s that --skip leaves out."
+        note = f"The sound is no longer than the {skip:g} s that `skip=` leaves out."
         if skip >= analysis.audio.duration and note not in analysis.notes:
             analysis.notes.append(note)
     source = analysis.source
@@ -176,6 +176,6 @@ def _listed(*, identity: Sequence[str], points: bool, **facts: Any) -> CodedVoic
 
 def _damaged(path: Path) -> ProsodyError:
     return ProsodyError(
-        f"{path} is missing, damaged or no longer in the order that `melody code` wrote. "
+        f"{path} is missing, damaged or no longer in the order that `melody.code()` wrote. "
         "Code the sound again."
     )

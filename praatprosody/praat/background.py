@@ -103,7 +103,7 @@ def work(folder: Path) -> None:
 
 
 def _load(folder: Path, reply: Reply) -> None:
-    end = _read(folder / "end.json")
+    end, reply.command = _read(folder / "end.json"), _read(folder / "job.json")["on_folder"]
     if "error" in end:
         raise ProsodyError(end["error"])
     result = Result(**end | {"out": Path(end["out"])})

@@ -1,12 +1,11 @@
 """What `runner.praat` starts: ``python -m praatprosody.praat.bridge JOB_FOLDER``."""
 
 import os
-import re
 import sys
 from importlib import import_module
 from pathlib import Path
 
-from praatprosody.errors import explain
+from praatprosody.errors import ProsodyError, explain
 
 # The module of each command. Only that one is imported, as Praat is frozen meanwhile.
 _MODULES = {
@@ -14,39 +13,29 @@ _MODULES = {
     "drawing": "draw",
     "in_editor": "editor_annotate editor_melody",
     "correcting": "review_queue review_open review_save open_hit",
-    "background": "last_job stop_job",
+    "background": "start last_job stop_job",
     "on_folders": "neighbours refresh",
 }
-# What the messages call an option, and what the forms call it.
-_FIELDS = {
-    "--tier": '"Word tier"',
-    "--fields": '"Fields"',
-    "--out": "results folder",
-    "--labels": '"Label tier"',
-}
-
-
-def in_form_words(message: str) -> str:
-    return re.sub(r"--[a-z-]+", lambda option: _FIELDS.get(option[0], option[0]), message)
 
 
 def main(folder: Path) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from praatprosody.praat.job import Job
+    from praatprosody.praat.job import STALE, Job
     from praatprosody.praat.reply import Reply
 
-    job, reply = Job.read(folder), Reply(folder)
+    job = Job.read(folder)
+    reply = Reply(folder, job["on_folder"])
     try:
         command = job["command"]
         module = next((name for name, own in _MODULES.items() if command in own.split()), None)
-        commands = import_module(f"praatprosody.praat.{module or 'background'}")
-        getattr(commands, command if module else "start")(job, reply)
+        if module is None:
+            raise ProsodyError(STALE)
+        getattr(import_module(f"praatprosody.praat.{module}"), command)(job, reply)
     except Exception as error:
         reply.fail(explain(error))
     if job["discard"]:  # the editor's copy of its sound
         reply.do("removeObject", int(job["discard"]))
         reply.do("selectObject", job.only("TextGrid").id)
-    reply.problem = in_form_words(reply.problem)
     reply.send()
 
 

@@ -45,7 +45,7 @@ def doctor(praat: str | Path | None = None) -> list[Finding]:
     if program is None:
         return [
             *findings,
-            Finding(False, "Praat was not found. Say where it is, with --praat PATH."),
+            Finding(False, "Praat was not found. Say where it is, with `praat=`."),
         ]
     return [*findings, *_try_praat(program, folder if installed.good else None)]
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from praatprosody import registry
 from praatprosody.io.atomic import write_whole
 from praatprosody.io.models import saved_models
+from praatprosody.praat.forms import form_scripts
 from praatprosody.praat.job import NO_MODEL
 from praatprosody.praat.reply import praat_text
 from praatprosody.praat.systems import cmd_prefix, own_plugin_folders
@@ -44,10 +45,9 @@ def plugin_files() -> dict[str, bytes]:
     def fill(line: re.Match[str]) -> str:
         return "\n".join(line[1] + choice for choice in menus[line[2]])
 
-    texts = {
-        script.name: _MENU.sub(fill, script.read_text(encoding="utf-8"))
-        for script in sorted(shipped("praat/scripts").glob("*.praat"))
-    }
+    files = sorted(shipped("praat/scripts").glob("*.praat"))
+    scripts = {file.name: file.read_text(encoding="utf-8") for file in files} | form_scripts()
+    texts = {name: _MENU.sub(fill, script) for name, script in scripts.items()}
     # Not resolved: only by this path does a virtual environment's Python find its packages.
     texts |= {"python.txt": sys.executable, "command.txt": cmd_prefix(sys.executable)}
     return {

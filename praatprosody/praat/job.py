@@ -11,6 +11,10 @@ from praatprosody.errors import ProsodyError
 from praatprosody.io.praat_objects import read_object
 
 AUTOMATIC = "automatic"
+STALE = (
+    'The forms are older than praatprosody. Choose "New > Prosody > Refresh plugins and models", '
+    "and restart Praat."
+)
 NO_MODEL = "(none trained yet)"
 ANNOTATED = "prosody"  # ends the name of an annotated TextGrid
 
@@ -54,12 +58,7 @@ class Job:
         return self[name] == "1"
 
     def path(self, name: str) -> Path:
-        # Windows' "Copy as path" adds quotation marks.
-        text = self[name]
-        path = Path(text[1:-1] if text[:1] == text[-1:] == '"' else text).expanduser()
-        if not path.is_absolute():
-            raise ProsodyError(f'"{text}" is not a full path. Give the folder from its very start.')
-        return path
+        return full_path(self[name])
 
     def plugin(self, kind: str) -> str:
         """Join a menu's choice with the options typed below it."""
@@ -115,6 +114,14 @@ class Job:
             name = sound.name if seen[key] == 1 else f"{sound.name} {seen[key]}"
             bundles.append(Bundle(sound.read(), name=name, **own))
         return bundles
+
+
+def full_path(text: str) -> Path:
+    # Windows' "Copy as path" adds quotation marks.
+    path = Path(text[1:-1] if text[:1] == text[-1:] == '"' else text).expanduser()
+    if not path.is_absolute():
+        raise ProsodyError(f'"{text}" is not a full path. Give the folder from its very start.')
+    return path
 
 
 def _text(content: bytes) -> str:

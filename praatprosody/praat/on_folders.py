@@ -1,4 +1,4 @@
-"""The commands on folders: which call of the API each form makes, and how its results come in."""
+"""The commands on folders: the call that a form makes, and how its results come in."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,71 +6,39 @@ from typing import Any
 
 import praatprosody as pp
 from praatprosody import registry
+from praatprosody.commands import find_command
 from praatprosody.corpus.journal import JOURNAL_NAME
 from praatprosody.corpus.result import Result
+from praatprosody.declaration import Form, declaration_of
 from praatprosody.errors import ProsodyError
+from praatprosody.praat.forms import answers_of, commands_with_forms
 from praatprosody.praat.installer import install
-from praatprosody.praat.job import AUTOMATIC, Job
+from praatprosody.praat.job import STALE, Job
 from praatprosody.praat.picture import paste_figures
 from praatprosody.praat.reply import Reply
 
 _LARGEST_TABLE_MB = 30
 _MOST_FAILURES = 20
-# How the results folder's name ends, where the form leaves it to us.
-_ENDINGS = {
-    "annotate_folder": "annotated",
-    "adapt_prominence": "adapted",
-    "train_prominence": "prominence_model",
-    "evaluate_prominence": "evaluation",
-    "train_melody": "melody_model",
-    "compare_languages": "comparison",
-    "extract_contours": "contours",
-    "search_contours": "hits",
-    "cluster_contours": "clusters",
-}
 
 
 def folders_of(job: Job) -> dict[str, str]:
-    inputs = job.path("inputs")
+    inputs, form = job.path("inputs"), _form_of(job)
     if not inputs.exists():
         raise ProsodyError(
             f"There is no folder {inputs}. Check the path, or leave it empty to browse."
         )
-    out = job.path("out") if job["out"] else Path(f"{inputs}_{_ENDINGS[job['command']]}")
-    if job["command"] == "annotate_folder" and not job["out"] and (inputs / "words.csv").exists():
+    out = job.path("out") if job["out"] else Path(f"{inputs}_{form.ending}")
+    if job["on_folder"] == "annotate" and not job["out"] and (inputs / "words.csv").exists():
         out = inputs if (inputs / JOURNAL_NAME).exists() else out
     return {"inputs": str(inputs), "out": str(out)}
 
 
 def run(job: Job, progress: Callable[[str, float], None]) -> Result:
-    folder = job.path("inputs")
-    shared: dict[str, Any] = {"out": job["out"], "progress": progress, **job.options}
-    labels, name, model = job["labels"] or None, job["name"] or None, job["model"]
-    calls: dict[str, Callable[[], Result]] = {
-        "annotate_folder": lambda: pp.annotate(folder, coder=job["coder"], model=model, **shared),
-        "adapt_prominence": lambda: pp.prominence.adapt(
-            folder, labels=labels, model=model, name=name, **shared
-        ),
-        "train_prominence": lambda: pp.prominence.train(folder, labels=labels, name=name, **shared),
-        "evaluate_prominence": lambda: pp.prominence.evaluate(
-            folder, labels=labels, model=model, **shared
-        ),
-        "train_melody": lambda: pp.melody.train(
-            folder, coder=job["coder"], backend=job["backend"], name=name, **shared
-        ),
-        "compare_languages": lambda: pp.melody.compare(
-            _languages(folder, Path(job["out"])),
-            coder=None if job["coder"] == AUTOMATIC else job["coder"],
-            **shared,
-        ),
-        "extract_contours": lambda: pp.contours.extract(folder, by=job["by"] or "label", **shared),
-        "search_contours": lambda: pp.contours.search(folder, like=job["contour"], **shared),
-        "cluster_contours": lambda: pp.contours.cluster(
-            folder, clusters=int(job["clusters"]) or None, **shared
-        ),
-    }
-    result = calls[job["command"]]()
-    if name:
+    function, folder, out = _function_of(job), job.path("inputs"), job.path("out")
+    keywords = answers_of(job, declaration_of(function).options)
+    inputs = _languages(folder, out) if _form_of(job).subfolders else folder
+    result: Result = function(inputs, out, progress=progress, **keywords)
+    if name := keywords.get("name"):
         install(job["plugin"])
         result.summary.append(f'The forms now offer the model "{name}".')
     return result
@@ -105,9 +73,24 @@ def refresh(job: Job, reply: Reply) -> None:
     )
 
 
+def _function_of(job: Job) -> Callable[..., Any]:
+    command = find_command(job["on_folder"])
+    if command is None:
+        raise ProsodyError(STALE)
+    return command.load()
+
+
+def _form_of(job: Job) -> Form:
+    form = declaration_of(_function_of(job)).form
+    assert form
+    return form
+
+
 def _is_result(folder: Path) -> bool:
-    ours = folder.name.endswith(tuple(f"_{ending}" for ending in _ENDINGS.values()))
-    return ours and (folder / JOURNAL_NAME).exists()
+    if not (folder / JOURNAL_NAME).exists():
+        return False
+    endings = tuple(f"_{form.ending}" for _, form in commands_with_forms())
+    return folder.name.endswith(endings)
 
 
 def _languages(folder: Path, out: Path) -> list[Path]:

@@ -8,6 +8,7 @@ from typing import Any
 from praatprosody.io.atomic import write_whole
 from praatprosody.io.praat_objects import quoted
 from praatprosody.io.tables import as_columns
+from praatprosody.praat.wording import in_form_terms
 from praatprosody.speech.tiers import Tier
 
 # Praat fills in 'name' even inside a string, and any kind of line break ends a statement.
@@ -28,10 +29,13 @@ def praat_text(text: str) -> bytes:
 
 
 class Reply:
-    """Files that the reply brings are put in `folder`, and the script removes them."""
+    """Files that the reply brings are put in `folder`, and the script removes them.
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    Messages are put into the terms of the form of `command`.
+    """
+
+    def __init__(self, folder: Path, command: str = "") -> None:
+        self.folder, self.command = folder, command
         self.lines: list[str] = []
         self.problem = ""
         self._files: list[Path] = []
@@ -84,7 +88,8 @@ class Reply:
 
     def say(self, parts: Iterable[str | list[dict[str, Any]]]) -> None:
         for part in parts:
-            self.do("appendInfoLine", part if isinstance(part, str) else as_columns(part))
+            text = in_form_terms(part, self.command) if isinstance(part, str) else as_columns(part)
+            self.do("appendInfoLine", text)
 
     def fail(self, problem: str) -> None:
         """Take back everything, and have Praat show one dialog."""
@@ -98,4 +103,5 @@ class Reply:
         lines += [f"deleteFile: {literal(path)}" for path in self._files]
         write_whole(self.folder / "reply.praat", praat_text("\n".join([*lines, ""])))
         if self.problem:
-            write_whole(self.folder / "error.txt", praat_text(self.problem))
+            problem = in_form_terms(self.problem, self.command)
+            write_whole(self.folder / "error.txt", praat_text(problem))

@@ -1,24 +1,23 @@
 """The contours most typical of each group."""
 
 import textwrap
-import warnings
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
 import numpy as np
+from matplotlib.figure import Figure
 
-from praatprosody.report.canvas import COLOURS, canvas, render
+from praatprosody.report.canvas import COLOURS, canvas
 
 
-def draw_typical(contours: Sequence[Mapping[str, Any]]) -> bytes:
+def draw_typical(contours: Sequence[Mapping[str, Any]]) -> Figure:
     """Draw a row for each group, all to one scale. They share one axes, as many would be slow."""
     drawn = [contour for contour in contours if contour["corners"]]
     rows = [list(own) for _, own in groupby(drawn, lambda contour: contour["group"])]
     width, height = np.max([np.ptp(own["corners"], axis=0) for own in drawn], axis=0).clip(1)
     columns = max(map(len, rows))
-    with canvas(1.4 + 1.5 * columns, 0.4 + 1.1 * len(rows)) as figure, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+    with canvas(1.4 + 1.5 * columns, 0.4 + 1.1 * len(rows)) as figure:
         axes = figure.subplots()
         for row, own in enumerate(rows):
             for column, contour in enumerate(own):
@@ -36,4 +35,4 @@ def draw_typical(contours: Sequence[Mapping[str, Any]]) -> bytes:
         axes.set_xlabel("per 1000 symbols, in the group against the others")
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
-        return render(figure, dpi=150)
+        return figure

@@ -13,7 +13,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from praatprosody.report.canvas import COLOURS, canvas, render
+from praatprosody.report.canvas import COLOURS, canvas
 from praatprosody.report.lettering import lettering_for
 from praatprosody.speech.units import Floats
 
@@ -26,7 +26,7 @@ _MEMBERS_DRAWN = 60
 _MARGIN = 3  # semitones
 
 
-def draw_means(rows: Points, by: Sequence[str], form: str) -> tuple[bytes, int]:
+def draw_means(rows: Points, by: Sequence[str]) -> tuple[Figure, int]:
     """Draw a line for each value of `by[0]`, and return how many groups found room."""
     groups = _grouped(rows, by)
     lines = _commonest(groups, 0, len(COLOURS) if by[1:] else MOST_PANELS)
@@ -48,10 +48,10 @@ def draw_means(rows: Points, by: Sequence[str], form: str) -> tuple[bytes, int]:
             names = [_short(name) if by[1:] else _counted(name, groups[name,]) for name in lines]
             keys = [Line2D([], [], color=colour, linewidth=2) for colour in COLOURS[: len(lines)]]
             figure.legend(keys, names, title=by[0], loc="outside right upper", alignment="left")
-        return render(figure, form), shown
+        return figure, shown
 
 
-def draw_clusters(rows: Points, members: Sequence[Floats], form: str, seed: int) -> bytes:
+def draw_clusters(rows: Points, members: Sequence[Floats], seed: int) -> Figure:
     """Draw each cluster's mean and prototype over a random sample of its members."""
     random = np.random.default_rng(seed)
     with _panels(len(members)) as (figure, panels):
@@ -74,7 +74,7 @@ def draw_clusters(rows: Points, members: Sequence[Floats], form: str, seed: int)
             Line2D([], [], color="0.7", linewidth=0.5, label="members"),
         ]
         figure.legend(handles=keys, loc="outside upper right", ncols=3)
-        return render(figure, form)
+        return figure
 
 
 @contextmanager

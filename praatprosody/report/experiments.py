@@ -1,13 +1,14 @@
-"""The figures of the prominence commands, as PNG. An estimate is a (value, low, high) tuple."""
+"""The figures of the prominence commands. An estimate is a (value, low, high) tuple."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from praatprosody.report.canvas import COLOURS, canvas, render
+from praatprosody.report.canvas import COLOURS, canvas
 from praatprosody.speech.units import Floats
 
 Rows = Sequence[Mapping[str, Any]]
@@ -17,12 +18,12 @@ _MOST_BARS = 20
 _GREY = "0.45"
 
 
-def weights(rows: Rows) -> bytes:
+def weights(rows: Rows) -> Figure:
     top = {row["column"]: row["weight"] for row in rows[:_MOST_BARS]}
     return bars(top, "Weight (logits per SD)", f"The {len(top)} largest of {len(rows)} weights")
 
 
-def bars(values: Mapping[str, float], label: str, title: str) -> bytes:
+def bars(values: Mapping[str, float], label: str, title: str) -> Figure:
     lengths = np.array(list(values.values()))
     with canvas(6, 1.1 + 0.2 * len(values)) as figure:
         axes = figure.subplots()
@@ -31,10 +32,10 @@ def bars(values: Mapping[str, float], label: str, title: str) -> bytes:
         axes.axvline(0, color="black", linewidth=0.8)
         axes.set(xlabel=label, title=title)
         _name_rows(axes, list(values))
-        return render(figure)
+        return figure
 
 
-def evaluation(rows: Rows, prominent: NDArray[np.bool_], scores: Floats, seconds: Floats) -> bytes:
+def evaluation(rows: Rows, prominent: NDArray[np.bool_], scores: Floats, seconds: Floats) -> Figure:
     """Draw the measures, the ROC curves, and how often a score's words are really prominent."""
     names = ["accuracy", "precision", "recall", "f1", "auc"]
     with canvas(9, 3.4) as figure:
@@ -55,10 +56,10 @@ def evaluation(rows: Rows, prominent: NDArray[np.bool_], scores: Floats, seconds
             axes.plot([0, 1], [0, 1], color="0.8", linewidth=0.8, zorder=0)
             axes.set(xlim=(0, 1), ylim=(0, 1.005))
         figure.legend(loc="outside upper center", ncols=3)
-        return render(figure)
+        return figure
 
 
-def comparison(rows: Rows) -> bytes:
+def comparison(rows: Rows) -> Figure:
     with canvas(8, 1.2 + 0.3 * len(rows)) as figure:
         panels = figure.subplots(1, 3, sharey=True)
         for axes, name in zip(panels, ("accuracy", "f1", "auc"), strict=True):
@@ -67,10 +68,10 @@ def comparison(rows: Rows) -> bytes:
         panels[0].axvline(rows[0]["majority"][0], color=_GREY, linestyle="--", label="majority")
         _name_rows(panels[0], [row["model"] for row in rows])
         figure.legend(loc="outside upper right")
-        return render(figure)
+        return figure
 
 
-def ablation(rows: Rows) -> bytes:
+def ablation(rows: Rows) -> Figure:
     """Draw the paper's figure 1, and the AUC beside it."""
     corpora, sets = (distinct(rows, name) for name in ("corpus", "features"))
     with canvas(8, 1.3 + len(corpora) * (0.2 + 0.11 * len(sets))) as figure:
@@ -87,7 +88,7 @@ def ablation(rows: Rows) -> bytes:
         panels[0].set_xlim(left=max(panels[0].get_xlim()[0], least))
         _name_rows(panels[0], corpora)
         figure.legend(loc="outside upper center", ncols=min(len(sets), 6))
-        return render(figure)
+        return figure
 
 
 def distinct(rows: Rows, column: str) -> list[Any]:

@@ -1,12 +1,13 @@
-"""The figures of the prominence commands that compare corpora, as PNG."""
+"""The figures of the prominence commands that compare corpora."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
-from praatprosody.report.canvas import COLOURS, canvas, render
+from praatprosody.report.canvas import COLOURS, canvas
 from praatprosody.report.experiments import Rows, distinct, title_of
 
 _METHODS = {
@@ -17,7 +18,7 @@ _METHODS = {
 }
 
 
-def cross(rows: Rows, titles: Mapping[str, str]) -> bytes:
+def cross(rows: Rows, titles: Mapping[str, str]) -> Figure:
     """Draw the paper's tables 1 to 3, as error reduction and as AUC."""
     corpora = distinct(rows, "test")
     side = 1.3 + 0.4 * len(corpora)
@@ -34,10 +35,10 @@ def cross(rows: Rows, titles: Mapping[str, str]) -> bytes:
                 axes.set_title(f"{title_of(measure)},\n{title}", fontsize=9)
         figure.supxlabel("Trained on", fontsize=9)
         figure.supylabel("Tested on", fontsize=9)
-        return render(figure)
+        return figure
 
 
-def divergence(rows: Rows, classes: Rows) -> bytes:
+def divergence(rows: Rows, classes: Rows) -> Figure:
     """Draw the paper's table 6, and table 5 for its first few features."""
     corpora, features = distinct(rows, "corpus"), distinct(classes, "feature")[:4]
     side = 1.4 + 0.4 * len(corpora)
@@ -59,10 +60,10 @@ def divergence(rows: Rows, classes: Rows) -> bytes:
         _matrix(matrix, cells, corpora, corpora, 0, max(cells.values()))
         matrix.set_title("KL(row || column)", fontsize=9)
         figure.legend(loc="outside lower right", ncols=2)
-        return render(figure)
+        return figure
 
 
-def curve(rows: Rows) -> bytes:
+def curve(rows: Rows) -> Figure:
     """Draw the paper's figure 2. The first row is the base."""
     with canvas(8, 3.6) as figure:
         for axes, measure in zip(figure.subplots(1, 2), ("accuracy", "auc"), strict=True):
@@ -83,7 +84,7 @@ def curve(rows: Rows) -> bytes:
             if measure == "accuracy":
                 axes.axhline(rows[0]["majority"][0], color="0.45", linestyle="--", label="majority")
                 figure.legend(loc="outside upper center", ncols=4)
-        return render(figure)
+        return figure
 
 
 def _matrix(

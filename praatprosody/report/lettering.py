@@ -1,7 +1,5 @@
 """Labels in any script, made to fit their room."""
 
-import logging
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -24,15 +22,8 @@ def lettering_for(texts: Iterable[str]) -> Iterator["Lettering"]:
         upright = font.style == "normal" and "Last Resort" not in font.name
         if lacking and upright and (still := _lacking(lacking, font.fname)) != lacking:
             families, lacking = [*families, font.name], still
-    # Commands say once what is missing. matplotlib would, for each glyph and each absent bold.
-    log = logging.getLogger("matplotlib.font_manager")
-    with matplotlib.rc_context({"font.family": families}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from")
-        log.addFilter(_is_error)
-        try:
-            yield Lettering("".join(sorted(lacking)))
-        finally:
-            log.removeFilter(_is_error)
+    with matplotlib.rc_context({"font.family": families}):
+        yield Lettering("".join(sorted(lacking)))
 
 
 @dataclass(frozen=True)
@@ -77,7 +68,3 @@ def _lacking(letters: set[str], path: str) -> set[str]:
 
 def _sans_first(font: font_manager.FontEntry) -> tuple[bool, str, str]:
     return "Sans" not in font.name, font.name, font.fname
-
-
-def _is_error(record: logging.LogRecord) -> bool:
-    return record.levelno >= logging.ERROR

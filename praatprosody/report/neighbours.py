@@ -5,17 +5,16 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
-from praatprosody.report.canvas import COLOURS, canvas, render
+from praatprosody.report.canvas import COLOURS, canvas
 
 MOST_DRAWN = 8
 
 Corners = Sequence[tuple[float, float]]
 
 
-def draw_neighbours(
-    rows: Sequence[Mapping[str, Any]], sketches: Sequence[Corners], format: str = "png"
-) -> bytes:
+def draw_neighbours(rows: Sequence[Mapping[str, Any]], sketches: Sequence[Corners]) -> Figure:
     """Draw a row of panels for each model in `neighbours.csv`, the contour asked for first."""
     drawn = [pair for pair in zip(rows, sketches, strict=True) if pair[0]["place"] <= MOST_DRAWN]
     models = list(dict.fromkeys(row["model"] for row in rows))
@@ -36,7 +35,7 @@ def draw_neighbours(
                 style = {"rotation": 90, "ha": "right", "va": "center", "weight": "bold"}
                 axes.annotate(label, (0, 0.5), (-40, 0), **place, **style)
                 axes.set_ylabel("semitones")
-        return render(figure, format)
+        return figure
 
 
 def _draw(axes: Axes, corners: Corners, asked: Corners) -> None:

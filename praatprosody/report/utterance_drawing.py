@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
-from praatprosody.report.canvas import COLOURS, canvas, render
+from praatprosody.report.canvas import COLOURS, canvas
 from praatprosody.report.lettering import Lettering, lettering_for
 from praatprosody.report.utterance import Picture, VoicePicture
 from praatprosody.speech.units import Seconds
@@ -22,9 +22,9 @@ _TINT, _DOTS, _RULE, _FAINT = "#FDF3E5", "0.45", "0.72", "0.4"
 
 
 def draw_utterance(
-    picture: Picture, lines: Sequence[tuple[Seconds, Seconds]], form: str
-) -> tuple[bytes, str]:
-    """Draw the `lines` on one time scale. Return the file, and the letters that no font has."""
+    picture: Picture, lines: Sequence[tuple[Seconds, Seconds]]
+) -> tuple[Figure, str]:
+    """Draw the `lines` on one time scale. Return the figure, and the letters that no font has."""
     strips = [_speaking(picture.voices, start, end) for start, end in lines]
     pitch_height = _PITCH_ALONE if sum(map(len, strips)) == 1 else _PITCH
     heights = (pitch_height + _tiers_height(voice) + _GAP for line in strips for voice in line)
@@ -47,7 +47,7 @@ def draw_utterance(
             top -= _AXIS - _GAP
         middle = (_LEFT + _WIDTH - _RIGHT) / 2 / _WIDTH
         figure.text(middle, 5 / height, "Time (s)", ha="center", size=8)
-        return render(figure, form, dpi=300 if len(lines) == 1 else 200), lettering.missing
+        return figure, lettering.missing
 
 
 def _speaking(voices: Sequence[VoicePicture], start: Seconds, end: Seconds) -> list[VoicePicture]:

@@ -49,7 +49,7 @@ def find_word_tiers(
     if wanted and not found:
         raise ProsodyError(
             f"There is no interval tier {' or '.join(map(_in_quotes, wanted))}. "
-            f"{list_tiers(grid)} Choose with --tier."
+            f"{list_tiers(grid)} Choose with `tier=`."
         )
     tiers = {}
     for i, owner in found.items():
@@ -157,7 +157,7 @@ def _same_speech(one: list[Word], other: list[Word]) -> bool:
 def _ambiguous(grid: Grid, first: int, second: int) -> ProsodyError:
     return ProsodyError(
         f"Tiers {first + 1} and {second + 1} could each hold the words. {list_tiers(grid)} "
-        "Choose with --tier, by name or number."
+        "Choose with `tier=`, by name or number."
     )
 
 

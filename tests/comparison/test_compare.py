@@ -154,7 +154,7 @@ def test_mistakes(two, options, message):
 
 
 def test_one_group_only(languages):
-    with pytest.raises(ProsodyError, match=r"only one group.*--by"):
+    with pytest.raises(ProsodyError, match=r"only one group.*`by="):
         melody.compare(languages)
 
 

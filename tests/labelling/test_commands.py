@@ -121,7 +121,7 @@ def test_a_fixed_test_set_is_never_trained_on(tonal, timed, tmp_path):
     assert "Left out of training: 80 words, whose recording is also in --test" in said(result)
     assert row["words"] == "80"
     assert float(row["accuracy"]) < 0.9
-    with pytest.raises(ProsodyError, match="Each item of INPUT is also in --test"):
+    with pytest.raises(ProsodyError, match="Each item of INPUT is also in `test="):
         prominence.evaluate(tonal, test=timed, features="duration", fields=FIELDS, split_by="item")
 
 
@@ -243,6 +243,7 @@ def test_every_option_of_the_command_line_is_one_of_the_api():
     from inspect import signature
 
     from praatprosody.cli.prominence import app
+
     from praatprosody.labelling.reading import LabelOptions
 
     assert len(app.registered_commands) == 8

@@ -56,7 +56,7 @@ def test_skip_leaves_the_introduction_out_of_code_and_speaker(tmp_path):
     tones = melody.code(sound, coder="tier:tier=tones", skip=3.2).table("codes.csv")
     assert [row["symbol"] for row in tones] == ["H*"]
     assert "no longer than the 60 s" in str(melody.code(sound, skip=60).summary)
-    with pytest.raises(ProsodyError, match="--skip"):
+    with pytest.raises(ProsodyError, match="`skip="):
         melody.code(sound, skip=float("nan"))
 
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from pathlib import Path
-from typing import Unpack
+from typing import Annotated, Unpack
 
 import numpy as np
 
-from praatprosody.corpus.options import listed
+from praatprosody.corpus.options import Recordings, Seed, TableOut, listed
 from praatprosody.corpus.result import Result
-from praatprosody.corpus.sources import Inputs
+from praatprosody.declaration import command
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.accuracy import Scores, shown
 from praatprosody.labelling.comparing import (
@@ -22,31 +21,42 @@ from praatprosody.labelling.comparing import (
     write_results,
 )
 from praatprosody.labelling.fitting import check_penalty, fit
-from praatprosody.labelling.reading import LabelledRun, LabelOptions, Names
+from praatprosody.labelling.options import By, Features, LabelOptions, LabelTiers, Penalty, SplitBy
+from praatprosody.labelling.reading import LabelledRun
 from praatprosody.labelling.splits import Units, check_minutes, draw_minutes, held_out, units_of
 from praatprosody.labelling.words import Words
+from praatprosody.options import Option
 from praatprosody.speech.units import Floats
 
 OTHERS = "all others"
 
 
+@command("prominence cross english french german --out cross")
 def cross(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: TableOut = None,
     *,
-    labels: Names = None,
-    features: Names = None,
-    by: str | None = None,
-    minutes: float | None = None,
-    split_by: Names = None,
-    penalty: float | None = None,
-    seed: int = 0,
+    labels: LabelTiers = None,
+    features: Features = None,
+    by: By = None,
+    minutes: Annotated[
+        float | None,
+        Option("The equal training size. Default: the smallest corpus's.", metavar="NUMBER"),
+    ] = None,
+    split_by: SplitBy = None,
+    penalty: Penalty = None,
+    seed: Seed = 0,
     **options: Unpack[LabelOptions],
 ) -> Result:
     """Train on each corpus and test on each (Rosenberg et al. 2012, tables 1 to 3).
 
     Training is on the whole corpus, on equal `minutes`, and on all corpora but the tested one.
     Each input is a corpus of its own, unless the column `by` says which corpus a word is of.
+
+    Examples
+    --------
+    >>> result = pp.prominence.cross(["labelled", "more-labelled"], features="duration")
+    >>> figure = result.figure()
     """
     check_penalty(penalty)
     check_minutes([] if minutes is None else [minutes])
@@ -92,7 +102,7 @@ def cross(
 
         from praatprosody.report import experiments_across
 
-        write_results(run, run.stem, rows, experiments_across.cross(rows, titles))
+        write_results(run, run.stem, rows, partial(experiments_across.cross, rows, titles))
     return run.result
 
 

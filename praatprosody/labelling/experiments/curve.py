@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import Unpack
+from functools import partial
+from typing import Annotated, Unpack
 
 import numpy as np
 
-from praatprosody.corpus.options import listed
+from praatprosody.corpus.options import Recordings, Seed, TableOut, listed
 from praatprosody.corpus.pairing import as_inputs
 from praatprosody.corpus.result import Result
-from praatprosody.corpus.sources import Inputs
+from praatprosody.declaration import command
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.accuracy import Scores, proportion_test, shown
 from praatprosody.labelling.bases import Start
@@ -25,41 +25,62 @@ from praatprosody.labelling.comparing import (
     write_results,
 )
 from praatprosody.labelling.fitting import Base, fit
-from praatprosody.labelling.reading import LabelledRun, LabelOptions, Names
+from praatprosody.labelling.options import (
+    BaseCorpus,
+    BaseFields,
+    BaseLabels,
+    BaseModel,
+    Features,
+    LabelOptions,
+    LabelTiers,
+    Penalty,
+    SplitBy,
+    TestSet,
+)
+from praatprosody.labelling.reading import LabelledRun
 from praatprosody.labelling.splits import Fold, check_minutes, draw_minutes, units_of
 from praatprosody.labelling.words import Words
+from praatprosody.options import Option
 from praatprosody.speech.units import Floats
 
 MINUTES = (1, 2, 5, 10, 15, 30, 60)
 ALONE = "alone"
 
 
+@command("prominence curve labelled --minutes 1,2,5 --out curve")
 def curve(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: TableOut = None,
     *,
-    labels: Names = None,
-    model: str | Path | None = None,
-    base: Inputs | None = None,
-    base_labels: Names = None,
-    base_fields: str | None = None,
-    features: Names = None,
-    test: Inputs | None = None,
-    minutes: str | Sequence[float] | None = None,
-    draws: int = 3,
-    split_by: Names = None,
-    penalty: float | None = None,
-    seed: int = 0,
+    labels: LabelTiers = None,
+    model: BaseModel = None,
+    base: BaseCorpus = None,
+    base_labels: BaseLabels = None,
+    base_fields: BaseFields = None,
+    features: Features = None,
+    test: TestSet = None,
+    minutes: Annotated[
+        str | Sequence[float] | None,
+        Option(
+            "Default: 1,2,5,10,15,30,60, as far as there is speech.", metavar="N,...", single=True
+        ),
+    ] = None,
+    draws: Annotated[int, Option("How often each amount is drawn.", least=1)] = 3,
+    split_by: SplitBy = None,
+    penalty: Penalty = None,
+    seed: Seed = 0,
     **options: Unpack[LabelOptions],
 ) -> Result:
     """Train on more and more `minutes`, alone and from a base (Rosenberg et al. 2012, figure 2).
 
     The base is the corpus `base`, or `model`, or the shipped model. Each amount is drawn `draws`
     times in each fold, and all the training words are the last amount.
+
+    Examples
+    --------
+    >>> figure = pp.prominence.curve("labelled", minutes=[0.1], draws=1).figure()
     """
     amounts = _amounts(minutes)
-    if draws < 1:
-        raise ProsodyError("--draws must be at least 1.")
     start, apart = Start(model, base, base_labels, base_fields, features, penalty), listed(split_by)
     fixed = as_inputs(test) if test else []
     settings = {"test": fixed, "minutes": amounts, "draws": draws, "split_by": apart, "seed": seed}
@@ -111,7 +132,7 @@ def curve(
 
         from praatprosody.report import experiments_across
 
-        write_results(run, run.stem, rows, experiments_across.curve(rows))
+        write_results(run, run.stem, rows, partial(experiments_across.curve, rows))
     return run.result
 
 
@@ -120,7 +141,7 @@ def _amounts(minutes: str | Sequence[float] | None) -> list[float]:
         given = minutes.split(",") if isinstance(minutes, str) and minutes else minutes or MINUTES
         amounts = sorted({float(amount) for amount in given})
     except ValueError:
-        raise ProsodyError(f'--minutes "{minutes}" cannot be read. Write it as 1,2,5.') from None
+        raise ProsodyError(f'`minutes=` "{minutes}" cannot be read. Write it as 1,2,5.') from None
     check_minutes(amounts)
     return amounts
 

@@ -3,22 +3,24 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import permutations
-from pathlib import Path
-from typing import NamedTuple, Unpack
+from typing import Annotated, NamedTuple, Unpack
 
 import numpy as np
 from scipy import special
 
-from praatprosody.corpus.options import listed
+from praatprosody.corpus.options import Names, Recordings, Seed, TableOut, listed
 from praatprosody.corpus.result import Result
-from praatprosody.corpus.sources import Inputs
+from praatprosody.declaration import command
 from praatprosody.errors import ProsodyError
-from praatprosody.labelling.accuracy import Estimate, margin, resample, shown
+from praatprosody.labelling.accuracy import margin, resample, shown
 from praatprosody.labelling.comparing import Row, describe_units, several_corpora, write_results
-from praatprosody.labelling.reading import LabelledRun, LabelOptions, Names
+from praatprosody.labelling.options import By, Features, LabelOptions, LabelTiers, SplitBy
+from praatprosody.labelling.reading import LabelledRun
 from praatprosody.labelling.splits import Units, units_of
 from praatprosody.labelling.words import Codes, Words
+from praatprosody.options import Option
 from praatprosody.speech.units import Floats
+from praatprosody.stats.estimate import Estimate
 
 PAPER_COLUMNS = (
     "pitch_z_mean_in_1_1",
@@ -62,21 +64,29 @@ def kl_divergence(
     return np.asarray((first.shares * ratios.mean(axis=-1)).sum(axis=-1))
 
 
+@command("prominence divergence english french --out divergence")
 def divergence(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: TableOut = None,
     *,
-    labels: Names = None,
-    features: Names = None,
-    columns: Names = None,
-    by: str | None = None,
-    split_by: Names = None,
-    seed: int = 0,
+    labels: LabelTiers = None,
+    features: Features = None,
+    columns: Annotated[
+        Names, Option("A feature to compare. Default: the paper's four.", metavar="NAME")
+    ] = None,
+    by: By = None,
+    split_by: SplitBy = None,
+    seed: Seed = 0,
     **options: Unpack[LabelOptions],
 ) -> Result:
     """Compare corpora by their features' distributions (Rosenberg et al. 2012, tables 5 and 6).
 
     Each input is a corpus of its own, unless the column `by` says which corpus a word is of.
+
+    Examples
+    --------
+    >>> result = pp.prominence.divergence(["labelled", "more-labelled"])
+    >>> table = result.to_pandas("divergence.csv")
     """
     apart, names = listed(split_by), listed(columns)
     settings = {"columns": names, "by": by, "split_by": apart, "seed": seed}
@@ -115,15 +125,15 @@ def divergence(
         from praatprosody.report import experiments_across
 
         run.write_table(f"{run.stem}-classes.csv", classes)
-        write_results(run, run.stem, rows, experiments_across.divergence(rows, classes))
+        write_results(run, run.stem, rows, partial(experiments_across.divergence, rows, classes))
     return run.result
 
 
 def _choose(words: Words, names: Sequence[str]) -> tuple[str, ...]:
     if missing := [name for name in names if name not in words.features]:
         raise ProsodyError(
-            f'No feature is called "{missing[0]}". `prominence features` lists the columns; '
-            "choose the sets with --features."
+            f'No feature is called "{missing[0]}". `prominence.features()` lists the columns; '
+            "choose the sets with `features=`."
         )
     chosen = names or [name for name in PAPER_COLUMNS if name in words.features]
     return tuple(dict.fromkeys(chosen or words.features))
@@ -142,7 +152,7 @@ class _Corpus(NamedTuple):
             if np.isnan(sds).any():
                 raise ProsodyError(
                     f"{column} does not vary in both the prominent and the other words of {name}. "
-                    "Label more, or choose other features with --column."
+                    "Label more, or choose other features with `columns=`."
                 )
         resampled = [Mixtures(*moments) for moments in resample(units, statistic, seed)]
         return _Corpus(Mixtures(*whole), resampled, units)

@@ -3,19 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple, Unpack
+from typing import Annotated, NamedTuple, Unpack
 
 import numpy as np
 
 from praatprosody.corpus.analysis import Analysis
-from praatprosody.corpus.options import CorpusOptions, listed
+from praatprosody.corpus.options import FigureFormat, Format, Out, Recordings, Seed, listed
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
-from praatprosody.corpus.sources import Inputs, Source
+from praatprosody.corpus.sources import Source
+from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError, explain
-from praatprosody.io.tables import Rows, format_columns
+from praatprosody.io.tables import Rows
 from praatprosody.io.textgrid import format_textgrid
+from praatprosody.melody.commands.options import IntervalOptions, Only
 from praatprosody.melody.contours.grouping import group
 from praatprosody.melody.contours.intervals import (
     Table,
@@ -27,7 +28,7 @@ from praatprosody.melody.contours.intervals import (
 )
 from praatprosody.melody.contours.means import mean_contour
 from praatprosody.melody.contours.shape import Contour
-from praatprosody.report.formats import FigureFormat, check_format
+from praatprosody.options import Option
 from praatprosody.speech.marks import tier_name
 from praatprosody.speech.spans import Indices
 from praatprosody.speech.tiers import Interval
@@ -38,25 +39,45 @@ MOST_CLUSTERS = 24
 _WEAK = 0.25  # the usual rule of thumb for a silhouette that shows no structure
 
 
+@command(
+    "melody cluster recordings --tier target --out clusters",
+    Form(
+        "Cluster contours",
+        "clusters",
+        ("tier", "only", "fields", "metadata", "with_tier", "pitch", "clusters"),
+        {"tier": "words"},
+        script=("cluster_contours", "tier", "fields", "clusters"),
+    ),
+)
 def cluster(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: Out = None,
     *,
-    clusters: int | None = None,
-    only: str | Sequence[str] | None = None,
-    format: FigureFormat | None = "png",
-    seed: int = 0,
-    **options: Unpack[CorpusOptions],
+    clusters: Annotated[
+        int | None,
+        Option(
+            "How many clusters. Default: the best of 2 to 8.",
+            least=2,
+            most=MOST_CLUSTERS,
+            label="Number of clusters",
+        ),
+    ] = None,
+    only: Only = None,
+    format: Format = "png",
+    seed: Seed = 0,
+    **options: Unpack[IntervalOptions],
 ) -> Result:
     """Group intervals by the shape of their contours, into `clusters` groups or a chosen number.
 
     Writes `clusters.csv`, `prototypes.csv`, `cluster-contours.csv` with its figure (none with
     `format=None`), `silhouettes.csv`, and each TextGrid with a tier `cluster`.
+
+    Examples
+    --------
+    >>> sorted(set(pp.contours.cluster("examples", clusters=2).to_pandas("prototypes.csv").cluster))
+    [1, 2]
     """
     only = listed(only)
-    check_format(format)
-    if clusters is not None and not 2 <= clusters <= MOST_CLUSTERS:
-        raise ProsodyError(f"--clusters must be from 2 to {MOST_CLUSTERS}, or be left out.")
     settings = {"clusters": clusters, "only": only, "seed": seed}
     with Run("melody cluster", inputs, out, need="intervals", settings=settings, **options) as run:
         files = dict(run.analyse(partial(_describe, only)))
@@ -110,8 +131,7 @@ def _describe(only: Sequence[str], analysis: Analysis) -> list[_Described]:
 
 def _write_file(run: Run, source: Source, parts: Sequence[_Described]) -> None:
     for part in parts:
-        text = format_columns(part.table, len(part.vectors))
-        run.append("clusters.csv", Rows(tuple(part.table), text))
+        run.append("clusters.csv", Rows.of(part.table, len(part.vectors)))
     try:
         grid = source.read_grid()
     except (ProsodyError, OSError) as error:
@@ -169,4 +189,4 @@ def _write_clusters(
     if form:
         from praatprosody.report.contours import draw_clusters
 
-        run.write(f"clusters.{form}", draw_clusters(means, contours, form, seed))
+        run.figure(f"clusters.{form}", partial(draw_clusters, means, contours, seed))

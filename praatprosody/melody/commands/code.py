@@ -5,15 +5,15 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
 
 from praatprosody import contracts, registry
 from praatprosody.corpus.analysis import Analysis, Voice
-from praatprosody.corpus.options import CorpusOptions
+from praatprosody.corpus.options import CorpusOptions, Out, Recordings, coder_option
 from praatprosody.corpus.origins import whereabouts
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
-from praatprosody.corpus.sources import Inputs
+from praatprosody.declaration import command
 from praatprosody.errors import ProsodyError
 from praatprosody.io.pitch import format_pitch_tier
 from praatprosody.io.tables import Rows
@@ -27,12 +27,14 @@ from praatprosody.melody.codes import (
     code_voice,
     skip_introductions,
 )
+from praatprosody.melody.commands.options import Skip
 from praatprosody.melody.notation import as_numbers, as_text
 from praatprosody.melody.stylisation import resynthesis, stylise_voice
+from praatprosody.options import Option, Spec
 from praatprosody.speech.coding import Coding
 from praatprosody.speech.marks import MELODY, tier_name
 from praatprosody.speech.tiers import Interval
-from praatprosody.speech.units import TIME_STEP, Seconds
+from praatprosody.speech.units import TIME_STEP
 
 UNITS = "units"
 
@@ -40,20 +42,27 @@ _COMMONEST = 10
 _FIRST_COLUMNS = ("file", "tier", "speaker")
 
 
+@command("melody code recordings --coder intsint --stylise --out codes")
 def code(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: Out = None,
     *,
-    coder: str = registry.DEFAULT_CODER,
-    skip: Seconds = 0.0,
-    stylise: bool = False,
-    resynthesise: bool = False,
+    coder: Annotated[
+        Spec, coder_option("How melody is coded. See `plugins()`.")
+    ] = registry.DEFAULT_CODER,
+    skip: Skip = 0.0,
+    stylise: Annotated[bool, Option("Write the contour of the code as a PitchTier.")] = False,
+    resynthesise: Annotated[bool, Option("Write the sound with that contour, as WAV.")] = False,
     **options: Unpack[CorpusOptions],
 ) -> Result:
     """Code the melody of each sound: a TextGrid for each, `codes.csv` and `units.csv`.
 
     `skip` leaves out each sound's first seconds. `stylise` adds the contour that the code stands
     for, as `NAME_stylised.PitchTier`, and `resynthesise` adds it as `NAME_stylised.wav`.
+
+    Examples
+    --------
+    >>> symbols = pp.melody.code("examples", coder=pp.coder("intsint")).to_pandas("codes.csv")
     """
     check_skip(skip)
     if stylise or resynthesise:
@@ -105,7 +114,7 @@ def _check_decodes(coder: str) -> None:
     if not contracts.traits(plugin := registry.coder(coder)).decodes:
         raise ProsodyError(
             f"The coder {plugin.name} cannot turn its symbols back into F0. "
-            "Leave out --stylise and --resynthesise, or choose another coder."
+            "Leave out `stylise=` and `resynthesise=`, or choose another coder."
         )
 
 

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Unpack, get_args
+from typing import Annotated, Any, Unpack, get_args
 
 from praatprosody import contracts, registry
-from praatprosody.corpus.options import CorpusOptions
+from praatprosody.corpus.options import CorpusOptions, Out, Seed, coder_option, inputs_option
 from praatprosody.corpus.outputs import Outputs
 from praatprosody.corpus.pairing import as_inputs
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Inputs
+from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
 from praatprosody.melody.codes import check_skip
+from praatprosody.melody.commands.options import Skip, backend_option
 from praatprosody.melody.comparison.comparison import Comparison, Sample
 from praatprosody.melody.comparison.core import FEWEST_CORE, Contexts
 from praatprosody.melody.comparison.inputs import Given, columns_of_inputs, read_speech
@@ -22,7 +24,7 @@ from praatprosody.melody.comparison.trained import add_own_distances, compare_mo
 from praatprosody.melody.comparison.tree import Linkage
 from praatprosody.melody.comparison.uncertainty import assess
 from praatprosody.melody.comparison.writing import write_comparison
-from praatprosody.speech.units import Seconds
+from praatprosody.options import Option, Spec
 
 _COMMAND = "melody compare"
 _LIMITS = {
@@ -33,20 +35,50 @@ _LIMITS = {
 }
 
 
+@command(
+    'melody compare czech german finnish --fields "{speaker}/{item}" --out comparison',
+    Form(
+        "Compare languages",
+        "comparison",
+        ("fields", "metadata", "paired", "coder"),
+        folder="the folder that has a subfolder for each language",
+        subfolders=True,
+        script=("compare_languages", "fields", "coder"),
+    ),
+    without=["with_tier"],
+)
 def compare(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Annotated[
+        Inputs, inputs_option("A group each: a folder of sound or of codes, or a model.")
+    ],
+    out: Out = None,
     *,
-    by: str | None = None,
-    paired: bool = False,
-    coder: str | None = None,
-    backend: str | None = None,
-    skip: Seconds = 0.0,
-    seed: int = 0,
-    core: int = 7,
-    linkage: Linkage = "average",
-    resamples: int = 1999,
-    examples: int = 3,
+    by: Annotated[
+        str | None, Option("Make a group of each value of a column.", metavar="COLUMN")
+    ] = None,
+    paired: Annotated[
+        bool,
+        Option(
+            "Speakers of one name are one person in all groups.",
+            label="Same speakers in all groups",
+        ),
+    ] = False,
+    coder: Annotated[
+        Spec | None,
+        coder_option("How melody is coded. By default both scales and slopes are used."),
+    ] = None,
+    backend: Annotated[
+        Spec | None,
+        backend_option("Also train a model a group, as the paper's word2vec."),
+    ] = None,
+    skip: Skip = 0.0,
+    seed: Seed = 0,
+    core: Annotated[int, Option("How many core contours the paper's method uses.")] = 7,
+    linkage: Annotated[Linkage, Option("How the tree joins groups.")] = "average",
+    resamples: Annotated[int, Option("Permutations, and bootstrap resamples.")] = 1999,
+    examples: Annotated[
+        int, Option("Examples of each typical contour. With 0, no sound is in the report.")
+    ] = 3,
     **options: Unpack[CorpusOptions],
 ) -> Result:
     """Compare groups by their melody, and write `report.html`, `distances.csv` and more.
@@ -55,6 +87,11 @@ def compare(
     the values of that column are the groups. `paired` says that speakers of one name in different
     groups are one person. `backend` adds the method of Kocharov and Menshikova (section 3.2) on
     models trained here; without it, their method runs on counts, which can be resampled.
+
+    Examples
+    --------
+    >>> result = pp.melody.compare(["labelled", "more-labelled"], resamples=99)
+    >>> distances = result.to_pandas("distances.csv")
     """
     check_skip(skip)
     settings: dict[str, Any] = {"seed": seed, "core": core, "resamples": resamples}
@@ -81,7 +118,7 @@ def compare(
     ) as run:
         known = all("speaker" in columns for columns in columns_of_inputs(run, given))
         if paired and not known:
-            raise ProsodyError("--paired needs a column `speaker`. Make it with --fields.")
+            raise ProsodyError("`paired=True` needs a column `speaker`. Make it with `fields=`.")
         samples = [
             Sample(speech, Speakers.of(speech, paired=paired))
             for speech in read_speech(run, given, coders, by, skip)

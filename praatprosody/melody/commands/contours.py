@@ -3,19 +3,19 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple, Unpack
+from typing import Annotated, NamedTuple, Unpack
 
 import numpy as np
 
 from praatprosody.corpus.analysis import Analysis, Voice
-from praatprosody.corpus.options import CorpusOptions, listed
+from praatprosody.corpus.options import FigureFormat, Format, Recordings, TableOut, listed
 from praatprosody.corpus.outputs import split_out
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
-from praatprosody.corpus.sources import Inputs
+from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
-from praatprosody.io.tables import Rows, format_columns
+from praatprosody.io.tables import Rows
+from praatprosody.melody.commands.options import IntervalOptions, Only
 from praatprosody.melody.contours.intervals import (
     Table,
     chosen_intervals,
@@ -25,7 +25,7 @@ from praatprosody.melody.contours.intervals import (
 )
 from praatprosody.melody.contours.means import mean_contour
 from praatprosody.melody.contours.shape import POINTS, Contour, positions
-from praatprosody.report.formats import FigureFormat, check_format
+from praatprosody.options import Option
 from praatprosody.speech.marks import middles
 from praatprosody.speech.spans import Spans
 from praatprosody.speech.tiers import Interval, edges_of
@@ -36,31 +36,52 @@ MOST_POINTS = 1000
 _MEANS_COLUMNS = ("intervals", "speakers", "point", "position", "measured", "mean", "low", "high")
 
 
+@command(
+    "melody contours recordings --tier target --by speaker --out contours",
+    Form(
+        "Extract contours",
+        "contours",
+        ("tier", "only", "fields", "metadata", "with_tier", "pitch", "by", "format"),
+        {"tier": "words"},
+        script=("extract_contours", "tier", "fields", "by"),
+    ),
+)
 def extract(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: TableOut = None,
     *,
-    points: int = POINTS,
-    by: str | Sequence[str] | None = "label",
-    only: str | Sequence[str] | None = None,
-    format: FigureFormat | None = "png",
-    **options: Unpack[CorpusOptions],
+    points: Annotated[
+        int, Option("How many points each interval gets.", least=2, most=MOST_POINTS)
+    ] = POINTS,
+    by: Annotated[
+        str | Sequence[str] | None,
+        Option(
+            "A mean for each value of this column; a second gives panels.",
+            metavar="COLUMN",
+            label="Draw means by",
+        ),
+    ] = "label",
+    only: Only = None,
+    format: Format = "png",
+    **options: Unpack[IntervalOptions],
 ) -> Result:
     """Write `contours.csv`, `intervals.csv`, and `mean-contours.csv` with its figure.
 
     `by` names the column whose values get a line each and, if it names a second, the one whose
     values get a panel each. `only` keeps the intervals with these labels. With `format=None`
     there is no figure.
+
+    Examples
+    --------
+    >>> result = pp.contours.extract("examples", fields="{language}/{item}", by="language")
+    >>> figure = result.figure()
     """
     by, only = listed(by) or ("label",), listed(only)
-    check_format(format)
-    if not 2 <= points <= MOST_POINTS:
-        raise ProsodyError(f"--points must be from 2 to {MOST_POINTS}.")
     if len(set(by)) < len(by) or len(by) > 2:
-        raise ProsodyError("Give --by one column for the lines, and at most one more for panels.")
+        raise ProsodyError("Give `by=` one column for the lines, and at most one more for panels.")
     folder, name = split_out(out, "contours.csv")
     if name in ("intervals.csv", "mean-contours.csv"):
-        raise ProsodyError(f"{name} is another of this command's tables. Give --out a folder.")
+        raise ProsodyError(f"{name} is another of this command's tables. Give `out=` a folder.")
     settings = {"points": points, "by": by, "only": only}
     with Run(
         "melody contours", inputs, folder, need="intervals", settings=settings, **options
@@ -88,8 +109,8 @@ def _check_columns(by: Sequence[str], run: Run) -> None:
     for name in by:
         if name not in known:
             raise ProsodyError(
-                f'There is no column "{name}" for --by. Choose from: {", ".join(known)}; '
-                "or add it with --fields, --metadata or --with-tier."
+                f'There is no column "{name}" for `by=`. Choose from: {", ".join(known)}; '
+                "or add it with `fields=`, `metadata=` or `with_tier=`."
             )
 
 
@@ -109,8 +130,8 @@ def _write_means(
     if form:
         from praatprosody.report.contours import draw_means
 
-        figure, shown = draw_means(rows, names, form)
-        run.write(f"mean-contours.{form}", figure)
+        figure, shown = draw_means(rows, names)
+        run.figure(f"mean-contours.{form}", lambda: figure)
         if shown < len(groups):
             run.say(f"The figure shows {shown} of {len(groups)} groups, the most frequent.")
 
@@ -135,7 +156,7 @@ def _measure(
         )
         grouping = {name: table[name] for name in by}
         groups = [tuple(row_of(grouping, index).values()) for index in range(len(intervals))]
-        rows = Rows(tuple(table), format_columns(table, len(intervals)))
+        rows = Rows.of(table, len(intervals))
         points, contours = _points(voice, contour, intervals, count)
         parts.append(_Measured(rows, points, contours, groups, voice.identity.person))
     return parts

@@ -5,19 +5,21 @@ from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from praatprosody import registry
+from praatprosody.corpus.options import FIGURE_FORMATS, FigureFormat, Overwrite, out_option
 from praatprosody.corpus.outputs import Outputs, split_out
 from praatprosody.corpus.result import Result
+from praatprosody.declaration import command
 from praatprosody.errors import ProsodyError
 from praatprosody.folders import absolute
 from praatprosody.io.models import find_model
 from praatprosody.melody.model import MelodyModel
 from praatprosody.melody.notation import as_numbers, as_text, parse_contour, sketch
-from praatprosody.report.formats import FORMATS, FigureFormat, check_format
+from praatprosody.options import Option
 from praatprosody.speech.coding import Ngram
 from praatprosody.speech.units import Floats
 
@@ -39,24 +41,40 @@ class _Found(NamedTuple):
     cosine: float | None
 
 
+@command("melody neighbours czech german 3,0 --out neighbours.pdf")
 def neighbours(
-    models: Model | Sequence[Model] | Mapping[str, Model],
-    contour: str | Sequence[str],
-    out: str | Path | None = None,
+    models: Annotated[
+        Model | Sequence[Model] | Mapping[str, Model],
+        Option(
+            "Melody models: files, folders or saved names.", metavar="MODEL...", positional=True
+        ),
+    ],
+    contour: Annotated[
+        str | Sequence[str],
+        Option('Such as 3,0 or c= or "M T B".', metavar="CONTOUR", positional=True, single=True),
+    ],
+    out: Annotated[
+        str | Path | None,
+        out_option("Write tables and a figure (.png, .svg or .pdf).", "DIR|FILE", required=False),
+    ] = None,
     *,
-    count: int = 4,
-    figure: FigureFormat | None = "png",
-    overwrite: bool = False,
+    count: Annotated[int, Option("How many neighbours.", least=1, most=MOST)] = 4,
+    figure: Annotated[
+        FigureFormat | None, Option("The format of the figure.", python_only=True)
+    ] = "png",
+    overwrite: Overwrite = False,
 ) -> Result:
     """Find the contours nearest to one such as "3,0" or "c=" in each model.
 
     `neighbours.csv` has their cosines and frequency ranks, `sketches.csv` the corners of each in
     time and semitones, and `neighbours.png` draws them. `out` may be the figure's own file. Where
     a model lacks the contour, those most like it in shape take the place of neighbours.
+
+    Examples
+    --------
+    >>> model = pp.melody.train("examples", backend="counts").model
+    >>> figure = pp.melody.neighbours(model, "3,0").figure()
     """
-    if not 1 <= count <= MOST:
-        raise ProsodyError(f"--count must be from 1 to {MOST}.")
-    check_format(figure)
     given = _named(models)
     loaded = {name: MelodyModel.load(model) for name, model in given.items()}
     coder = _common_coder(loaded)
@@ -64,7 +82,7 @@ def neighbours(
     asked = parse_contour(contour, coder, known) if isinstance(contour, str) else tuple(contour)
     found = {name: _find(model, asked, count) for name, model in loaded.items()}
     suffix = Path(out or "").suffix.lower()[1:]
-    form = suffix if suffix in FORMATS else figure
+    form = suffix if suffix in FIGURE_FORMATS else figure
     folder, picture = split_out(out, f"neighbours.{form}")
     files = {name: find_model(m) for name, m in given.items() if not isinstance(m, MelodyModel)}
     with Outputs(
@@ -91,7 +109,7 @@ def neighbours(
         if form:
             from praatprosody.report.neighbours import draw_neighbours
 
-            run.write(picture, draw_neighbours(rows, corners, form))
+            run.figure(picture, partial(draw_neighbours, rows, corners))
         run.say([{key: row[key] for key in _SHOWN if row[key] != ""} for row in rows])
         run.say(*_remarks(loaded, asked))
     return run.result
@@ -122,7 +140,7 @@ def _name(parts: tuple[str, ...], depth: int) -> str:
 
 def _common_coder(models: Mapping[str, MelodyModel]) -> str:
     if not models:
-        raise ProsodyError("Give a model before the contour. `melody train` makes one.")
+        raise ProsodyError("Give a model before the contour. `melody.train()` makes one.")
     coders = {name: registry.coder(model.coder).name for name, model in models.items()}
     if len(set(coders.values())) > 1:
         which = ", ".join(f"{name} by {coder}" for name, coder in coders.items())

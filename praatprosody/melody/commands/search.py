@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, Unpack
+from typing import Annotated, NamedTuple, Unpack
 
 import numpy as np
 
 from praatprosody.corpus.analysis import Analysis, Voice
-from praatprosody.corpus.options import CorpusOptions, listed
+from praatprosody.corpus.options import CorpusOptions, Names, Recordings, TableOut, listed
 from praatprosody.corpus.outputs import split_out
 from praatprosody.corpus.pairing import as_inputs, find_sources
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
-from praatprosody.corpus.sources import Inputs, Source
+from praatprosody.corpus.sources import Source
+from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
+from praatprosody.melody.commands.options import Only
 from praatprosody.melody.contours.intervals import (
     Table,
     chosen_intervals,
@@ -26,6 +28,7 @@ from praatprosody.melody.contours.intervals import (
 )
 from praatprosody.melody.contours.queries import CODER, Example, Heard, Typed, read_query
 from praatprosody.melody.contours.shape import POINTS, Contour, positions
+from praatprosody.options import Option
 from praatprosody.speech.spans import Spans
 from praatprosody.speech.tiers import Interval
 from praatprosody.speech.units import TIME_STEP, Floats
@@ -34,26 +37,61 @@ _SHOWN = 10
 _SUMMARY = ("rank", "distance", "file", "start", "end", "label")
 
 
+class _SearchOptions(CorpusOptions, total=False):
+    tier: Annotated[
+        Names,
+        Option(
+            "Rank this tier's intervals. Default: any stretches.",
+            metavar="NAME",
+            label="Interval tier",
+            hint="Leave the interval tier empty to search everywhere.",
+        ),
+    ]
+
+
+@command(
+    "melody search recordings --like 3,0 --out hits",
+    Form(
+        "Search contours",
+        "hits",
+        ("like", "tier", "only", "pitch", "top"),
+        {"like": "3,0"},
+        "the folder to search",
+        script=("search_contours", "like", "tier"),
+    ),
+)
 def search(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: TableOut = None,
     *,
-    like: str | Sequence[float] | Example,
-    top: int = 20,
-    only: str | Sequence[str] | None = None,
-    **options: Unpack[CorpusOptions],
+    like: Annotated[
+        str | Sequence[float] | Example,
+        Option(
+            "Movements in semitones (3,0), their letters (c=), or an example.",
+            metavar="CONTOUR|FILE:START-END",
+            label="Contour",
+            hint="Type semitones, such as 3,0, or an example, such as FILE:1.2-1.8",
+            single=True,
+        ),
+    ],
+    top: Annotated[int, Option("How many hits to keep.", least=1, label="Number of hits")] = 20,
+    only: Only = None,
+    **options: Unpack[_SearchOptions],
 ) -> Result:
     """Write the `top` hits as `hits.csv`, and their contours as `hits-contours.csv`.
 
     `like` is a contour (``"3,0"``, ``"c="``, ``[3, 0]``) or an example (``"FILE:START-END"``,
     `Example`), which is never its own hit. With a `tier` its labelled intervals are ranked, and
     without one any stretches of speech.
+
+    Examples
+    --------
+    >>> len(pp.contours.search("examples", like=[4, -4], top=3).to_pandas("hits.csv"))
+    3
     """
     query, only, labelled = read_query(like), listed(only), bool(options.get("tier"))
-    if top < 1:
-        raise ProsodyError("--top must be at least 1.")
     if only and not labelled:
-        raise ProsodyError("--only chooses among the labels of a tier. Give --tier too.")
+        raise ProsodyError("`only=` chooses among the labels of a tier. Give `tier=` too.")
     folder, name = split_out(out, "hits.csv")
     with Run(
         "melody search",

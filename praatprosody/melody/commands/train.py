@@ -5,22 +5,31 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
 
 from praatprosody import contracts, registry
 from praatprosody.corpus.journal import read_journal
-from praatprosody.corpus.options import CorpusOptions
+from praatprosody.corpus.options import (
+    CorpusOptions,
+    ModelName,
+    ModelOut,
+    Recordings,
+    Seed,
+    coder_option,
+)
 from praatprosody.corpus.outputs import Outputs, split_out
 from praatprosody.corpus.pairing import as_inputs
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
-from praatprosody.corpus.sources import Inputs
+from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
 from praatprosody.io.atomic import file_digest
 from praatprosody.io.models import named_model, save_named
 from praatprosody.melody.codes import TABLE, CodedVoice, Codes, check_skip, coded_voices, is_codes
+from praatprosody.melody.commands.options import Skip, backend_option
 from praatprosody.melody.model import MelodyModel
 from praatprosody.melody.notation import as_numbers, as_text
+from praatprosody.options import Spec
 from praatprosody.speech.coding import Ngram
 from praatprosody.speech.units import Seconds
 
@@ -32,15 +41,34 @@ _COMMAND = "melody train"
 _CODING_OPTIONS = ("tracker", "pitch", "tier", "textgrids", "channel")
 
 
+@command(
+    "melody train recordings --out model --name czech",
+    Form(
+        "Train melody model",
+        "melody_model",
+        ("fields", "metadata", "pitch", "coder", "backend", "name"),
+        {"name": "my-melodies"},
+        "the folder of sounds",
+        script=("train_melody", "fields", "coder", "backend", "name"),
+    ),
+    without=["with_tier"],
+)
 def train(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: ModelOut = None,
     *,
-    coder: str | None = None,
-    backend: str = registry.DEFAULT_BACKEND,
-    seed: int = 0,
-    name: str | None = None,
-    skip: Seconds = 0.0,
+    coder: Annotated[
+        Spec | None,
+        coder_option(
+            f"How melody is coded. Default: {registry.DEFAULT_CODER}, or the coder of the codes."
+        ),
+    ] = None,
+    backend: Annotated[
+        Spec, backend_option("How vectors are made. See `plugins()`.")
+    ] = registry.DEFAULT_BACKEND,
+    seed: Seed = 0,
+    name: ModelName = None,
+    skip: Skip = 0.0,
     **options: Unpack[CorpusOptions],
 ) -> Result:
     """Train melody embeddings on sound, or on folders that `code` wrote.
@@ -48,10 +76,12 @@ def train(
     The outputs are `model.json`, the vectors in word2vec's text format as `model.txt`, and the
     contours by frequency as `model.csv`. `name` also saves the model for use by that name.
     `coder` is by default that of the codes, and `slopes` for sound.
+
+    Examples
+    --------
+    >>> model = pp.melody.train("examples", backend="counts").model
     """
     check_skip(skip)
-    if not 0 <= seed < 2**32:
-        raise ProsodyError(f"--seed must be from 0 to {2**32 - 1}.")
     if name:
         named_model(name, "melody")
     items = as_inputs(inputs)
@@ -91,6 +121,7 @@ def train(
         for codes in written:
             run.say(f"The codes were read from {codes.folder / TABLE}.", *_unread_edits(codes))
         _write(run, model, file, name)
+        run.result.model = model
     return run.result
 
 
@@ -108,7 +139,7 @@ def fit(
     if (symbols := sum(map(len, units))) < FEWEST_SYMBOLS:
         raise ProsodyError(
             f"There is too little speech to train on: {symbols} symbols, and the least is "
-            f"{FEWEST_SYMBOLS}. Add recordings, or lower --skip."
+            f"{FEWEST_SYMBOLS}. Add recordings, or lower `skip=`."
         )
     if symbols == len(units):
         # A coder that names whole units, as SLAM does, leaves nothing to learn from inside one.
@@ -116,7 +147,7 @@ def fit(
     if max(map(len, units)) < 2:
         raise ProsodyError(
             "Each recording has a single symbol, so there is no context to learn from. "
-            "Code shorter stretches, as with --coder slam:tier=words."
+            "Code shorter stretches, as with `coder='slam:tier=words'`."
         )
     embedding = contracts.embed(registry.backend(backend), units, seed)
     if len(embedding.ngrams) < FEWEST_CONTOURS:
@@ -184,7 +215,7 @@ def _check_codes(
     if coder and not same_name and registry.full_spec("coder", coder) != first.coder:
         raise ProsodyError(
             f"{first.folder} was coded by {first.coder}, not by {coder}. "
-            "Leave out --coder, or train on the sound."
+            "Leave out `coder=`, or train on the sound."
         )
 
 
@@ -198,7 +229,7 @@ def _unread_edits(codes: Codes) -> list[str]:
         return []
     return [
         "The TextGrids beside it have been edited, and were not read. To train on your edits, "
-        "give the sound, that folder as --textgrids, and --coder tier:tier=melody."
+        "give the sound, that folder as `textgrids=`, and `coder='tier:tier=melody'`."
     ]
 
 

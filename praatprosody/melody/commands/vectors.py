@@ -4,18 +4,19 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Unpack
+from typing import Annotated, Any, NamedTuple, Unpack
 
 import numpy as np
 
 from praatprosody import registry
 from praatprosody.corpus.analysis import Analysis
-from praatprosody.corpus.options import CorpusOptions, listed
+from praatprosody.corpus.options import Recordings, TableOut, listed
 from praatprosody.corpus.outputs import split_out
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
-from praatprosody.corpus.sources import Inputs
-from praatprosody.io.tables import Rows, format_columns
+from praatprosody.declaration import command
+from praatprosody.io.tables import Rows
+from praatprosody.melody.commands.options import IntervalOptions, Only
 from praatprosody.melody.contours.intervals import (
     Table,
     chosen_intervals,
@@ -25,22 +26,35 @@ from praatprosody.melody.contours.intervals import (
 from praatprosody.melody.contours.shape import Contour
 from praatprosody.melody.model import MelodyModel
 from praatprosody.melody.notation import as_text
+from praatprosody.options import Option
 from praatprosody.speech.coding import Ngram, Symbol
 from praatprosody.speech.tiers import Interval
 from praatprosody.speech.units import Floats
 
 
+@command("melody vectors recordings --tier target --out vectors.csv")
 def vectors(
-    inputs: Inputs,
-    out: str | Path | None = None,
+    inputs: Recordings,
+    out: TableOut = None,
     *,
-    model: str | Path | MelodyModel | None = None,
-    only: str | Sequence[str] | None = None,
-    **options: Unpack[CorpusOptions],
+    model: Annotated[
+        str | Path | MelodyModel | None,
+        Option(
+            "Embed each interval's code with this melody model instead.",
+            metavar="FILE|NAME",
+            model="melody",
+        ),
+    ] = None,
+    only: Only = None,
+    **options: Unpack[IntervalOptions],
 ) -> Result:
     """Write `vectors.csv`, or the CSV file that `out` names, with columns `v1`, `v2` and so on.
 
     A vector describes the contour's shape or, with a melody `model`, embeds the interval's code.
+
+    Examples
+    --------
+    >>> vectors = pp.contours.vectors("examples").to_pandas().filter(regex="^v[0-9]+")
     """
     folder, name = split_out(out, "vectors.csv")
     only, loaded = listed(only), MelodyModel.load(model) if model else None
@@ -62,7 +76,7 @@ def vectors(
                     if column in table:
                         table[f"{column}_2"] = table.pop(column)
                 table |= {f"v{number}": cells.round(4) for number, cells in enumerate(found.T, 1)}
-                run.append(name, Rows(tuple(table), format_columns(table, len(found))))
+                run.append(name, Rows.of(table, len(found)))
                 total, missing = total + len(found), missing + int(np.isnan(found[:, 0]).sum())
         lack = "too little voicing, or no symbol that the model knows" if loaded else ""
         count_intervals(run, total, missing, lack)

@@ -82,13 +82,14 @@ class Given:
 
     def check(self, by: str | None, skip: Seconds, options: CorpusOptions) -> None:
         if self.models and by:
-            raise ProsodyError("A model has no columns for --by. Give sound or codes instead.")
+            raise ProsodyError("A model has no columns for `by=`. Give sound or codes instead.")
         if skip and not (self.sounds or self.codes):
-            raise ProsodyError("The models are trained already, so --skip cannot apply to them.")
+            raise ProsodyError("The models are trained already, so `skip=` cannot apply to them.")
         idle = [option for option in _READING if options.get(option) not in (None, "", [])]
         if idle and not self.sounds:
             raise ProsodyError(
-                f"No input is sound, so --{idle[0]} cannot apply. Give it to `melody code` instead."
+                f"No input is sound, so `{idle[0]}=` cannot apply. "
+                "Give it to `melody.code()` instead."
             )
         if not by:
             check_enough_groups([name for own in self.groups().values() for name in own])
@@ -109,7 +110,7 @@ def check_enough_groups(groups: Sequence[str], by: str | None = None) -> None:
         remedy = (
             f"The column {by} needs two values with speech."
             if by
-            else "Give a folder for each, or name a column of --fields or --metadata with --by."
+            else "Give a folder for each, or name a column of `fields=` or `metadata=` with `by=`."
         )
         raise ProsodyError(f"There is {found}, and a comparison needs two. {remedy}")
 
@@ -123,9 +124,9 @@ def read_speech(
             remedy = (
                 f"Choose from: {', '.join(columns)}."
                 if columns
-                else "Make it with --fields or --metadata."
+                else "Make it with `fields=` or `metadata=`."
             )
-            raise ProsodyError(f'There is no column "{by}" for --by. {remedy}')
+            raise ProsodyError(f'There is no column "{by}" for `by=`. {remedy}')
     coded: list[list[tuple[Talk, Packed]]] = [[] for _ in coders]
     seconds: dict[str, Counter[str]] = defaultdict(Counter)
     for talk, voice, codes in _talks(run, given, coders, skip):
@@ -150,7 +151,7 @@ def read_speech(
             run.fail(
                 group,
                 f"This group has too little speech: {least:.1f} s of melody, and the least is "
-                f"{LEAST_SPEECH:g} s. Add recordings{', or lower --skip' if skip else ''}.",
+                f"{LEAST_SPEECH:g} s. Add recordings{', or lower `skip=`' if skip else ''}.",
             )
     if lost and len(groups) + len(given.models) < 2:
         raise ProsodyError(

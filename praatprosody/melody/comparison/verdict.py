@@ -56,8 +56,8 @@ def caveats(comparison: Comparison) -> Iterator[str]:
         yield (
             "The speakers are unknown, so each recording counts as one. If anybody speaks in "
             "several, the p-values and intervals are too small, and a difference may be one of "
-            "voices, not of languages. Name the speakers with --fields '{speaker}/{item}' or "
-            "--metadata."
+            "voices, not of languages. Name the speakers with `fields='{speaker}/{item}'` or "
+            "`metadata=`."
         )
     if lone:
         what = "speaker" if comparison.speakers_known else "recording"
@@ -81,7 +81,7 @@ def caveats(comparison: Comparison) -> Iterator[str]:
         if count := comparison.shared_names:
             yield (
                 f"Speakers' names that occur in several groups ({count}) were taken for different "
-                "people. If they are the same people, give --paired for a sharper test."
+                "people. If they are the same people, give `paired=True` for a sharper test."
             )
     if short := [row["group"] for row in rows if row["minutes"] < FEW_MINUTES]:
         yield (

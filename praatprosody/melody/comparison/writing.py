@@ -129,7 +129,7 @@ def _contours(run: Outputs, comparison: Comparison) -> Table:
     rows = [contour | example for contour in contours for example in contour["examples"] or [{}]]
     run.write_table("typical.csv", rows, ["group", "contour", "numbers", *_RATES, *_EXAMPLE])
     if any(contour["corners"] for contour in contours):
-        run.write("typical.png", draw_typical(contours))
+        run.figure("typical.png", lambda: draw_typical(contours))
     return contours
 
 

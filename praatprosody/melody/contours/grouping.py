@@ -36,7 +36,7 @@ def group(vectors: Floats, count: int | None, seed: int) -> Grouping:
     if different < (needed := count or 3):
         raise ProsodyError(
             f"There are {different} different contours, and {needed} are needed. "
-            "Add recordings, or give a smaller --clusters."
+            "Add recordings, or give a smaller `clusters=`."
         )
     models, silhouettes = {}, {}
     for size in [count] if count else range(2, min(MOST_TRIED, different - 1) + 1):

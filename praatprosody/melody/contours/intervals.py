@@ -22,7 +22,7 @@ def chosen_intervals(
     if not analysis.voices:
         raise ProsodyError(
             f"No tier has a usual name for words. {list_tiers(analysis.grid_or_empty)} "
-            "Choose the intervals with --tier."
+            "Choose the intervals with `tier=`."
         )
     for voice in analysis.voices:
         if only:
@@ -59,7 +59,7 @@ def paths_of(source: Source) -> dict[str, str]:
 
 def count_intervals(run: Run, total: int, missing: int, lack: str = "") -> None:
     if not total:
-        raise ProsodyError("No labelled interval was found. Check --tier and --only.")
+        raise ProsodyError("No labelled interval was found. Check `tier=` and `only=`.")
     run.result.record["intervals"] = {"count": total, "missing": missing}
     lack = lack or "too little voicing for a contour"
     run.say(f"Intervals: {total}." + (f" With {lack}: {missing}." if missing else ""))

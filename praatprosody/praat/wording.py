@@ -1,0 +1,34 @@
+"""Messages in the terms of Praat's forms."""
+
+from functools import partial
+
+from praatprosody.commands import find_command
+from praatprosody.declaration import declaration_of
+from praatprosody.errors import reworded
+from praatprosody.praat.forms import MORE, label_of
+
+
+def in_form_terms(text: str, command: str) -> str:
+    """`command` is that of a form on folders, or empty for a form on objects."""
+    return reworded(text, partial(_option, command), _command)
+
+
+def _option(command: str, name: str, value: str) -> str:
+    on_folder = find_command(command)
+    # The forms on objects call their fields as `annotate` does.
+    listed = on_folder or find_command("annotate")
+    assert listed
+    options, _, form = declaration_of(listed.load())
+    value = {"True": "yes", "False": "no"}.get(value, value)
+    if on_folder and form and name in options and name not in ("inputs", "out", *form.fields):
+        return f'"{name}={value or "..."}" (under "{MORE}")'
+    label = label_of(options[name]) if name in options else name.replace("_", " ").capitalize()
+    return f'"{label}" set to {value}' if value else f'"{label}"'
+
+
+def _command(python_name: str) -> str:
+    command = find_command(python_name)
+    if command and (form := declaration_of(command.load()).form):
+        return f'"New > Prosody > {form.title}"'
+    name = command.name if command else python_name.replace(".", " ")
+    return f'"praatprosody {name}" (in a terminal)'

@@ -1,0 +1,1 @@
+"""Groups, folds, resampling, and estimates with their intervals."""
