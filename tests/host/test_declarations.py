@@ -12,7 +12,7 @@ from operator import attrgetter
 import numpy as np
 import pytest
 import typer
-from making import EXAMPLES, ROOT
+from making import EXAMPLES, ROOT, write_grid
 
 import praatprosody as pp
 from praatprosody.cli.app import make_app
@@ -196,14 +196,10 @@ def write_labelled(sound, path, factor):
     samples.save(str(path), "WAV")
     grid = parselmouth.read(str(sound.with_suffix(".TextGrid")))
     call(grid, "Scale times to", 0, samples.xmax)
-    marked = pp.annotate([samples, grid], coder=None).textgrid()
-    names = [
-        call(marked, "Get tier name", n + 1) for n in range(call(marked, "Get number of tiers"))
-    ]
-    for number, name in reversed(list(enumerate(names, 1))):
-        if name not in ("words", "prominence"):
-            call(marked, "Remove tier", number)
-    marked.save(str(path.with_suffix(".TextGrid")))
+    words = pp.annotate([samples, grid], coder=None).to_pandas("words.csv")
+    tiers = {"words": words.word, "prominence": words.prominent.astype(str)}
+    timed = {n: list(zip(words.start, words.end, texts, strict=True)) for n, texts in tiers.items()}
+    write_grid(path.with_suffix(".TextGrid"), samples.xmax, timed)
 
 
 def documented():
