@@ -17,18 +17,20 @@ from praatprosody import (
     Symbol,
     Tier,
     Unit,
-    clean_contour,
-    interpausal_units,
     option,
     semitones,
 )
 from praatprosody_coders.assembly import (
+    SHORTEST_WORD,
     clean_option,
+    cleaned,
     coding_of,
     drawn,
     frame_times,
     pause_option,
+    silence_option,
     spline,
+    units_of,
 )
 from praatprosody_coders.momel import momel_targets
 
@@ -72,20 +74,19 @@ class Intsint:
         15.0, "only targets within these semitones of the median set key and range", least=1
     )
     clean: bool = clean_option(False)
-    pause: float = pause_option()
+    pause: float | None = pause_option()
+    silence: float = silence_option()
 
     def __post_init__(self) -> None:
         if self.floor >= self.ceiling:
             raise ValueError("the floor must be below the ceiling.")
 
     def code(self, track: PitchTrack, speaker: Speaker, tier: Tier | None = None) -> Coding:
-        if self.clean:
-            track = clean_contour(track, pause=self.pause, leaps_only=True)
-        units = interpausal_units(track, pause=self.pause)
-        targets = self._targets(track, units)
+        contour = cleaned(track, self, leaps_only=True) if self.clean else track
+        targets = self._targets(contour, units_of(track, self))
         if not targets:
             return Coding((), points=True)
-        owners, frames, f0 = zip(*targets, strict=True)
+        frames, f0 = zip(*targets, strict=True)
         times = frame_times(track, frames)
         # A few stray targets would move the key and the range, and with them every tone.
         strays = np.abs(semitones(f0, speaker.f0_median)) > self.reach
@@ -96,7 +97,7 @@ class Intsint:
             Symbol(time, time, token, {"f0": target, "estimate": estimate, **scale})
             for time, token, target, estimate in zip(times, tokens, f0, estimates, strict=True)
         ]
-        return coding_of(track, units, symbols, owners, points=True)
+        return coding_of(track, symbols, self, points=True)
 
     def decode(self, coding: Coding, speaker: Speaker) -> PitchTrack:
         """Join the estimates, which follow from the tones, the key and the range alone."""
@@ -112,21 +113,25 @@ class Intsint:
         heights = (_heights(tokens) * 6 * SKETCH_OCTAVES).tolist()
         return [(float(time), height) for time, height in enumerate([0.0, *heights])]
 
-    def _targets(self, track: PitchTrack, units: Spans) -> list[tuple[int, float, float]]:
-        """Return each target's unit, frame and F0. None passes the middle of a pause."""
+    def _targets(self, track: PitchTrack, units: Spans) -> list[tuple[float, float]]:
+        """Return each target's frame and F0. No target lies beyond the middle of a pause."""
         count = len(track.f0)
         middles = (units.stop[:-1] - 1 + units.first[1:]) / 2
         earliest, latest = np.r_[0, middles + 0.5], np.r_[middles - 0.5, count - 1]
-        # As in the reference program, a pause goes first to the unit that it ends.
+        # As in the reference program, the start of a pause belongs to the unit before it.
         free = units.first - np.r_[0, units.stop[:-1] + SILENCE_IN_REACH]
-        found: list[tuple[int, float, float]] = []
+        found: list[tuple[float, float]] = []
         for unit, (first, stop) in enumerate(zip(units.first, units.stop, strict=True)):
-            before = min(max(free[unit], 0), SILENCE_IN_REACH)
-            f0 = np.pad(track.f0[first:stop], (before, min(count - stop, SILENCE_IN_REACH)))
+            before, earlier = min(max(free[unit], 0), SILENCE_IN_REACH), len(found)
+            f0 = np.zeros(before + stop - first + min(count - stop, SILENCE_IN_REACH))
+            f0[before : before + stop - first] = track.f0[first:stop]
             for target in momel_targets(f0, floor=self.floor, ceiling=self.ceiling):
                 frame = min(max(first - before + target.frame, earliest[unit]), latest[unit])
-                if not found or frame > found[-1][1]:
-                    found.append((unit, float(frame), target.f0))
+                if not found or frame > found[-1][0]:
+                    found.append((float(frame), target.f0))
+            if len(found) == earlier and np.count_nonzero(f0 > 0) >= SHORTEST_WORD:
+                # A straight contour has no vertex for Momel to find, so its middle is the target.
+                found.append((float(first + stop - 1) / 2, float(np.median(f0[f0 > 0]))))
         return found
 
 
@@ -157,7 +162,7 @@ def intsint_tones(
 def _follow(
     pitch: Floats, weights: Floats, after_gap: list[bool], keys: Floats, half_ranges: Floats
 ) -> tuple[Floats, list[str]]:
-    """Take the nearest tones under all keys at once. Return the errors, and the first's tones."""
+    """Choose the nearest tones for every key. Return each key's error and the first key's tones."""
     choices = {
         gap: (names, np.array([TONES[name] for name in names]).T[..., None])
         for gap, names in ((True, AFTER_A_GAP), (False, OTHERWISE))

@@ -29,7 +29,7 @@ def bridged(f0: Floats) -> Floats:
 
     The result is all NaN if voicing is too sparse to pass the median filter.
     """
-    # Unvoiced frames count as the lowest, so that short islands of voicing vanish.
+    # Unvoiced frames count as 0 Hz, so the median removes short islands of voicing.
     medians = np.median(_windows(np.nan_to_num(f0.astype(np.float64)), MEDIAN_FRAMES, True), axis=1)
     windows = _windows(medians, len(HANN), True)
     counts = (windows > 0).sum(axis=1)
@@ -116,7 +116,7 @@ def _turns(pitch: list[float], smallest: float) -> list[int]:
 
 
 def _without_plateaus(pitch: Floats, first: int, last: int) -> tuple[int, int]:
-    """Narrow a movement to its middle nine tenths in pitch, with half that time on each side."""
+    """Find when a movement covers 5% to 95% of its size, and add half that time on each side."""
     done = (pitch[first : last + 1] - pitch[first]) / (pitch[last] - pitch[first])
     arrives = first + int(np.argmax(done >= 0.95))
     leaves = first + int(np.flatnonzero(done[: arrives - first] <= 0.05)[-1])

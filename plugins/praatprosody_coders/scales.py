@@ -1,6 +1,6 @@
 """Movement at three time scales at once, after the idea of Šimko, Suni, Hiovain and Vainio (2017).
 
-Their wavelets are here differences of Gaussians, which need nothing filled into the pauses.
+Differences of Gaussians stand in for their wavelets, so pauses need not be interpolated.
 """
 
 from collections.abc import Sequence
@@ -21,14 +21,21 @@ from praatprosody import (
     Symbol,
     Tier,
     Unit,
-    clean_contour,
     hertz,
-    interpausal_units,
     option,
     semitones,
     smooth,
 )
-from praatprosody_coders.assembly import TIE, coding_of, drawn, frame_times, pause_option
+from praatprosody_coders.assembly import (
+    TIE,
+    cleaned,
+    coding_of,
+    drawn,
+    frame_times,
+    pause_option,
+    silence_option,
+    units_of,
+)
 
 SCALES = ("syllable", "word", "phrase")
 MOVES = {"F": "steep fall", "f": "fall", "r": "rise", "R": "steep rise"}
@@ -53,12 +60,13 @@ class Scales:
     normalise: float = option(
         0.5, "how far steepness follows the speaker's range, from 0 to 1", least=0, most=1
     )
-    pause: float = pause_option()
+    pause: float | None = pause_option()
+    silence: float = silence_option()
 
     def code(self, track: PitchTrack, speaker: Speaker, tier: Tier | None = None) -> Coding:
-        contour = clean_contour(track, pause=self.pause)
-        units, steps = interpausal_units(contour, pause=self.pause), round(self.frame / TIME_STEP)
-        counts = (units.lengths - 1 + steps // 2) // steps
+        contour = cleaned(track, self)
+        units, steps = units_of(contour, self), round(self.frame / TIME_STEP)
+        counts = np.maximum((units.lengths - 1 + steps // 2) // steps, 1)
         places = Spans(np.zeros_like(counts), counts)
         if not len(places.owners):
             return Coding(())
@@ -70,7 +78,7 @@ class Scales:
         numbers = np.ravel_multi_index(tuple(moves), (len(MOVES),) * len(SCALES))
         tokens = [TOKENS[number] for number in numbers.tolist()]
         symbols = list(map(Symbol, frame_times(track, first), frame_times(track, last), tokens))
-        return coding_of(track, units, symbols, places.owners)
+        return coding_of(track, symbols, self)
 
     def decode(self, coding: Coding, speaker: Speaker) -> PitchTrack:
         """Add up a typical slope for each letter. Each unit is centred on the speaker's median."""
@@ -100,7 +108,7 @@ class Scales:
         return np.array([*-np.diff(smoothed, axis=0), smoothed[-1]])
 
     def _limits(self, speaker: Speaker) -> Floats:
-        # A range measured on a sentence or two is unsure, so by default it counts by its root.
+        # A range measured on a sentence or two is unreliable, so by default its root is used.
         own = np.fmax(semitones(speaker.f0_high, speaker.f0_low), NARROWEST_RANGE)
         return np.asarray(self.steep * STEEPNESS * (own / USUAL_RANGE) ** self.normalise)
 

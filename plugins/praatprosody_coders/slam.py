@@ -19,13 +19,20 @@ from praatprosody import (
     Symbol,
     Tier,
     Unit,
-    clean_contour,
     hertz,
-    interpausal_units,
     option,
     semitones,
 )
-from praatprosody_coders.assembly import TIE, coding_by_time, drawn, frame_times, pause_option
+from praatprosody_coders.assembly import (
+    TIE,
+    cleaned,
+    coding_of,
+    drawn,
+    frame_times,
+    pause_option,
+    silence_option,
+    units_of,
+)
 from praatprosody_coders.levels import CENTRES, level_of
 
 SALIENT = 2.0  # semitones
@@ -47,7 +54,8 @@ class Slam:
     )
     valleys: bool = option(False, "mark valleys as well as peaks")
     rounding: bool = option(False, "let rounding error place a peak that lies exactly on a third")
-    pause: float = pause_option()
+    pause: float | None = pause_option()
+    silence: float = silence_option()
 
     def code(
         self,
@@ -59,13 +67,12 @@ class Slam:
         for given in (tier, key_tier):
             if given is not None and given.points:
                 raise ProsodyError(f'slam needs an interval tier, and "{given.name}" has points.')
-        if self.clean:
-            track = clean_contour(track, pause=self.pause).only(track.voiced)
-        pitch, times = semitones(track.f0), track.times
-        intervals, spans = self._stretches(track, tier)
+        contour = cleaned(track, self) if self.clean else track
+        pitch, times = np.where(track.voiced, semitones(contour.f0), np.nan), track.times
+        intervals, spans = self._stretches(contour, tier)
         keys = np.full(len(intervals), semitones(speaker.f0_mean))
         if key_tier is not None:
-            local = _local_keys(track, key_tier, intervals)
+            local = _local_keys(pitch, track.start, key_tier, intervals)
             keys = np.where(np.isnan(local), keys, local)
         symbols = []
         for interval, first, stop, key in zip(
@@ -79,7 +86,7 @@ class Slam:
                 values = {"key": hertz(key), "initial": heights[0], "final": heights[-1]}
                 numbers = {name: float(value) for name, value in values.items()}
                 symbols.append(Symbol(*interval[:2], self._label(shares, heights), numbers))
-        return coding_by_time(track, symbols, self.pause)
+        return coding_of(track, symbols, self)
 
     def decode(self, coding: Coding, speaker: Speaker) -> PitchTrack:
         """Join the middles of each label's levels, around its key, with straight lines."""
@@ -105,7 +112,7 @@ class Slam:
         if tier is not None:
             intervals = tier.labelled
             return intervals, Spans.of(intervals, track.start, len(track.f0))
-        units = interpausal_units(track, pause=self.pause)
+        units = units_of(track, self)
         units = Spans(units.first[units.lengths > 1], units.stop[units.lengths > 1])
         times = zip(
             frame_times(track, units.first), frame_times(track, units.stop - 1), strict=True
@@ -128,11 +135,11 @@ class Slam:
         return "".join([level_of(heights[0]), level_of(heights[-1]), *extrema])
 
 
-def _local_keys(track: PitchTrack, key_tier: Tier, intervals: list[Interval]) -> Floats:
+def _local_keys(pitch: Floats, start: float, key_tier: Tier, intervals: list[Interval]) -> Floats:
     """Return the mean pitch of the stretch of `key_tier` around each interval's middle."""
-    means = Spans.of(key_tier.intervals, track.start, len(track.f0)).mean(semitones(track.f0))
+    means = Spans.of(key_tier.intervals, start, len(pitch)).mean(pitch)
     starts = [stretch.start for stretch in key_tier.intervals]
-    places = np.searchsorted(starts, [(start + end) / 2 for start, end, _ in intervals], "right")
+    places = np.searchsorted(starts, [(own.start + own.end) / 2 for own in intervals], "right")
     return np.asarray(np.r_[np.nan, means][places])
 
 

@@ -4,7 +4,11 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from praatprosody import Coding, PitchTrack, ProsodyError, Speaker, Symbol, Tier
-from praatprosody_coders.assembly import coding_by_time, pause_option
+from praatprosody_coders.assembly import (
+    coding_of,
+    pause_option,
+    silence_option,
+)
 
 
 @dataclass(frozen=True)
@@ -14,10 +18,11 @@ class TierLabels:
     name: ClassVar[str] = "tier"
 
     tier: str = field(metadata={"help": "the tier of points or intervals that holds the symbols"})
-    pause: float = pause_option()
+    pause: float | None = pause_option()
+    silence: float = silence_option()
 
     def code(self, track: PitchTrack, speaker: Speaker, tier: Tier | None = None) -> Coding:
         if tier is None:
             raise ProsodyError("The coder tier needs the name of a tier: write tier:tier=NAME.")
         symbols = [Symbol(start, end, "_".join(text.split())) for start, end, text in tier.labelled]
-        return coding_by_time(track, symbols, self.pause, points=tier.points)
+        return coding_of(track, symbols, self, points=tier.points)

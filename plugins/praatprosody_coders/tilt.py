@@ -20,19 +20,21 @@ from praatprosody import (
     Symbol,
     Tier,
     Unit,
-    clean_contour,
-    interpausal_units,
     option,
     semitones,
 )
 from praatprosody_coders.assembly import (
+    SHORTEST_WORD,
     TIE,
     clean_option,
+    cleaned,
     coding_of,
     drawn,
     frame_times,
     pause_option,
+    silence_option,
     spline,
+    units_of,
 )
 from praatprosody_coders.levels import CENTRES, level_of
 from praatprosody_coders.rise_fall import Event, bridged, event_in, fitted, own_events, smoothed
@@ -57,27 +59,30 @@ class Tilt:
     smallest: float = option(1.0, "smallest rise or fall in semitones, without a tier", least=0.1)
     clean: bool = clean_option()
     exact: bool = option(False, "decode from the continuous parameters, not from the symbols")
-    pause: float = pause_option(0.3)
+    pause: float | None = pause_option()
+    silence: float = silence_option(0.3)
 
     def code(self, track: PitchTrack, speaker: Speaker, tier: Tier | None = None) -> Coding:
-        # The reference's first filter wears down rises at the edges of voicing. That is tolerable
-        # for measuring marked events, but not for finding them.
+        # The reference program's first filter flattens rises at the edges of voicing. Marked
+        # events can still be measured after it, but unmarked ones would be missed.
         as_reference = tier is not None or not self.clean
-        if self.clean:
-            track = clean_contour(track, pause=self.pause, leaps_only=as_reference)
-        units = interpausal_units(track, pause=self.pause)
+        contour = cleaned(track, self, leaps_only=as_reference) if self.clean else track
+        units = units_of(contour, self)
         regions = None if tier is None else self._regions(track, units, tier)
-        symbols, owners = [], []
+        symbols = []
         for unit, (first, stop) in enumerate(zip(units.first, units.stop, strict=True)):
-            f0 = track.f0[first:stop]
-            f0 = smoothed(bridged(f0) if as_reference else f0)
-            if math.isnan(f0[0]):
-                continue
-            for event in self._events(f0, None if regions is None else regions[unit]):
+            own = contour.f0[first:stop]
+            f0 = smoothed(bridged(own) if as_reference else own)
+            events = []
+            if not math.isnan(f0[0]):
+                events = list(self._events(f0, None if regions is None else regions[unit]))
+            for event in events:
                 times = frame_times(track, np.add(event, first))
                 symbols.append(_symbol(times, f0[list(event)].tolist(), speaker))
-                owners.append(unit)
-        return coding_of(track, units, symbols, owners)
+            if not events and tier is None and len(voiced := own[own > 0]) >= SHORTEST_WORD:
+                start, end = frame_times(track, [first, stop - 1])
+                symbols.append(_connection(start, end, float(np.median(voiced)), speaker))
+        return coding_of(track, symbols, self)
 
     def decode(self, coding: Coding, speaker: Speaker) -> PitchTrack:
         """Draw each event between its times, and join it to the next."""
@@ -158,6 +163,18 @@ def _symbol(times: list[float], f0: list[float], speaker: Speaker) -> Symbol:
     return Symbol(start, end, f"{shape}{size}{level_of(pitch[1])}", values)
 
 
+def _connection(start: float, end: float, f0: float, speaker: Speaker) -> Symbol:
+    """Describe a unit that has no event by its level alone."""
+    values = {
+        "peak": (start + end) / 2,
+        "f0": f0,
+        "amplitude": 0.0,
+        "duration": end - start,
+        "tilt": 0.0,
+    }
+    return Symbol(start, end, f"C{level_of(float(semitones(f0, speaker.f0_median)))}", values)
+
+
 def _shape(tilt: float, amplitude: float, peak: float) -> list[tuple[float, float]]:
     """Return an event's start, peak and end, at times from 0 to 1."""
     rising = (1 + tilt) / 2
@@ -170,6 +187,8 @@ def _shape(tilt: float, amplitude: float, peak: float) -> list[tuple[float, floa
 
 def _corners(token: str) -> list[tuple[float, float]]:
     """Return a token's shape in semitones from the speaker's median."""
+    if token[:1] == "C" and token[1:] in CENTRES:
+        return _shape(0.0, 0.0, CENTRES[token[1:]])
     parts = re.fullmatch(r"(F|rF|RF|Rf|R)([1-4])([LlmhH])", token)
     if parts is None:
         raise ProsodyError(f'"{token}" is not a Tilt symbol. Write one such as RF2h.')

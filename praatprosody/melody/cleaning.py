@@ -3,14 +3,15 @@
 The steps work on the voiced frames alone: their numbers, and their pitch in semitones.
 """
 
-from functools import partial
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from praatprosody.melody.units import PAUSE, is_pause, units_of_frames
+from praatprosody.melody.units import PAUSE, parted, pauses_between
 from praatprosody.speech.pitch import PitchTrack
-from praatprosody.speech.spans import Indices, Spans
+from praatprosody.speech.spans import Indices
 from praatprosody.speech.units import Floats, Seconds, hertz, semitones
 
 Mask = NDArray[np.bool_]
@@ -20,15 +21,16 @@ SHORTEST_ISLAND = 3
 SHORTEST_UNIT = 5
 LONGEST_ERROR = 25
 LARGEST_STEP = 4.5
-SMALLEST_LEAP = 6.5  # trackers err by a fifth or more
+SMALLEST_LEAP = 6.5  # a tracker's errors are a musical fifth or larger
 REACH_PER_UNVOICED_FRAME = 0.5
 SURROUNDINGS = 100
 SHORTEST_CONSONANT = 3
 SHORTEST_SYLLABLE = 6
 CREAK = 8.0
+MUCH_LONGER = 3  # times
 PERTURBED_FRAMES = 3
 PERTURBATION = 0.55
-# Synthetic contours sit exactly on thresholds, where rounding error must not choose the side.
+# Added to thresholds, so that rounding error does not decide a value that lies exactly on one.
 TIE = 1e-4
 
 # A parabola through five samples, read at each of them (Savitzky and Golay 1964).
@@ -37,98 +39,150 @@ _PARABOLA = _POWERS @ np.linalg.inv(_POWERS.T @ _POWERS) @ _POWERS.T
 
 
 def clean_contour(
-    track: PitchTrack, *, pause: Seconds = PAUSE, smooth: bool = True, leaps_only: bool = False
+    track: PitchTrack,
+    *,
+    silence: Seconds = PAUSE,
+    pause: Seconds | None = None,
+    smooth: bool = True,
+    leaps_only: bool = False,
 ) -> PitchTrack:
     """Remove errors and microprosody, interpolate, and smooth (Kocharov and Menshikova, 2.1).
 
     The result has the frames of `track`. It is voiced throughout each interpausal unit and NaN
-    between them. Interpolation is linear in semitones, and the filter is Savitzky and Golay's, of
-    order 2 in 5 frames. With `leaps_only`, octave errors and the like become unvoiced and nothing
-    else changes, for schemes that do their own smoothing.
+    between them; `silence` and `pause` are those of `interpausal_units`. Interpolation is linear in
+    semitones, and the filter is Savitzky and Golay's, of order 2 in 5 frames. With `leaps_only`,
+    octave errors and the like become unvoiced and nothing else changes, for schemes that do their
+    own smoothing.
     """
-    frames = np.flatnonzero(track.voiced)
-    pitch = semitones(track.f0[frames])
-    leaps = partial(_leaps, pause=pause)
-    for find in (leaps,) if leaps_only else (_islands, _perturbations, _islands, leaps):
-        if len(frames):
-            keep = ~find(frames, pitch)
-            frames, pitch = frames[keep], pitch[keep]
     f0 = np.full(len(track.f0), np.nan)
-    if leaps_only:
-        f0[frames] = track.f0[frames]
+    frames = track.voiced.nonzero()[0]
+    if not len(frames):
         return PitchTrack(track.start, f0)
-    units = units_of_frames(frames, pause)
-    long_enough = units.lengths >= SHORTEST_UNIT
-    units = Spans(units.first[long_enough], units.stop[long_enough])
-    if long_enough.any():
-        contour = np.interp(units.frames, frames, pitch)
-        f0[units.frames] = hertz(_smoothed(contour, units.lengths) if smooth else contour)
+    pitch = semitones(track.f0[frames])
+    pauses = pauses_between(frames, track.intensity, silence, pause)
+    if leaps_only:
+        frames = frames[~_leaps(frames, pitch, pauses)]
+        f0[frames] = track.f0[frames]
+        return replace(track, f0=f0, candidates=None, strengths=None)
+    keep = ~_perturbations(frames, pitch, pauses)
+    if keep.any():
+        keep[keep] = ~_islands(frames[keep], pitch[keep])
+    unit_numbers = np.concatenate([[0], pauses.cumsum()])
+    if keep.any():
+        keep[keep] = ~_leaps(frames[keep], pitch[keep], _steps(unit_numbers[keep]) > 0)
+    _restore_short_units(keep, pitch, pauses)
+    frames, pitch, pauses = frames[keep], pitch[keep], _steps(unit_numbers[keep]) > 0
+    # Pauses are looked for again, because a click that has now been removed may have hidden one.
+    units = parted(frames, pauses_between(frames, track.intensity, silence, pause, known=pauses))
+    lengths = units.stop - units.first
+    first, lengths = units.first[lengths >= SHORTEST_UNIT], lengths[lengths >= SHORTEST_UNIT]
+    if len(first):
+        stops = lengths.cumsum()
+        inside = np.arange(stops[-1]) + (first + lengths - stops).repeat(lengths)
+        contour = np.interp(inside, frames, pitch)
+        f0[inside] = hertz(_smoothed(contour, lengths) if smooth else contour)
     return PitchTrack(track.start, f0)
+
+
+def _steps(values: NDArray[Any]) -> NDArray[Any]:
+    """Return the differences between neighbours. On short files `np.diff` is much slower."""
+    return np.subtract(values[1:], values[:-1])
 
 
 def _runs(breaks: Mask) -> tuple[Indices, Indices]:
     """Return where each run starts and how long it is, given which neighbours are parted."""
-    edges = np.flatnonzero(np.concatenate([[True], breaks, [True]]))
-    return edges[:-1], edges[1:] - edges[:-1]
+    edges = np.concatenate([[True], breaks, [True]]).nonzero()[0]
+    return edges[:-1], _steps(edges)
 
 
 def _stretches(frames: Indices, pitch: Floats) -> tuple[Indices, Indices]:
     """Find the runs of unbroken voicing with no jump inside."""
-    return _runs((np.diff(frames) > 1) | (np.abs(np.diff(pitch)) > LARGEST_STEP + TIE))
+    return _runs((_steps(frames) > 1) | (np.abs(_steps(pitch)) > LARGEST_STEP + TIE))
 
 
 def _islands(frames: Indices, pitch: Floats) -> Mask:
     _, lengths = _stretches(frames, pitch)
-    return np.repeat(lengths < SHORTEST_ISLAND, lengths)
+    return (lengths < SHORTEST_ISLAND).repeat(lengths)
 
 
-def _perturbations(frames: Indices, pitch: Floats) -> Mask:
+def _perturbations(frames: Indices, pitch: Floats, pauses: Mask) -> Mask:
     """Find the frames at either edge of voicing that move much faster than those further in.
 
-    A steady movement is left whole, however steep.
+    A steady movement is left whole, however steep. So is the end of a unit that speeds up in the
+    direction it was going, as final rises and falls do.
     """
     first, lengths = _stretches(frames, pitch)
+    last = first + lengths - 1
     depth = np.minimum(np.arange(PERTURBED_FRAMES + 3)[:, None], lengths - 1)
-    places = np.hstack([first + depth, first + lengths - 1 - depth])
-    steps = np.abs(np.diff(pitch[places], axis=0))
-    steep = steps[:PERTURBED_FRAMES] > steps[PERTURBED_FRAMES:].mean(axis=0) + PERTURBATION + TIE
+    places = np.concatenate([first + depth, last - depth], axis=1)
+    steps = _steps(pitch[places])
+    outer, inner = steps[:PERTURBED_FRAMES], steps[PERTURBED_FRAMES:]
+    steep = np.abs(outer) > np.abs(inner).sum(axis=0) / len(inner) + PERTURBATION + TIE
+    ends_unit = np.concatenate([np.zeros(len(first), bool), np.concatenate([pauses, [True]])[last]])
+    steep &= ~ends_unit | (np.sign(outer) * inner.sum(axis=0) < TIE)
     outside_steep = np.logical_or.accumulate(steep[::-1])[::-1]
     found = np.zeros(len(frames), dtype=bool)
     found[places[:PERTURBED_FRAMES][outside_steep]] = True
     return found
 
 
-def _leaps(frames: Indices, pitch: Floats, pause: Seconds) -> Mask:
+def _leaps(frames: Indices, pitch: Floats, pauses: Mask) -> Mask:
     """Find short parts that the voice had no time to reach, such as octave errors.
 
-    Of the two sides of a leap, the one further from the surrounding speech is the error. But a
-    voice moves fast behind a voiceless consonant, and a high syllable there is an accent.
+    Of the two sides of a leap, the one further from the surrounding speech is the error, unless it
+    is much the longer. A voice moves fast during a voiceless consonant, so a syllable after one is
+    real if it is high (an accent) or if it ends the unit (the end of a fall, often in creak).
     """
-    unvoiced = np.diff(frames) - 1
-    pauses = is_pause(unvoiced, pause)
+    unvoiced = _steps(frames) - 1
     reach = SMALLEST_LEAP + REACH_PER_UNVOICED_FRAME * unvoiced
-    first, lengths = _runs(pauses | (np.abs(np.diff(pitch)) > reach + TIE))
-    leaps, hidden = ~pauses[first[1:] - 1], unvoiced[first[1:] - 1] >= SHORTEST_CONSONANT
-    if not leaps.any():
+    leaping = ~pauses & (np.abs(_steps(pitch)) > reach + TIE)
+    if not leaping.any():
         return np.zeros(len(frames), dtype=bool)
-    around = first[1:, None] + np.arange(-SURROUNDINGS, SURROUNDINGS, 4)
-    inside = (around >= 0) & (around < len(pitch))
-    usual = np.nanmedian(np.where(inside, pitch[around.clip(0, len(pitch) - 1)], np.nan), axis=1)
+    first, lengths = _runs(pauses | leaping)
+    leaps, hidden = leaping[first[1:] - 1], unvoiced[first[1:] - 1] >= SHORTEST_CONSONANT
+    usual = _median_around(pitch, first[1:])
     means = np.add.reduceat(pitch, first) / lengths
     before, after = means[:-1] - usual, means[1:] - usual
-    further = np.abs(after) > np.abs(before) - TIE
-    height, length = np.where(further, after, before), np.where(further, lengths[1:], lengths[:-1])
-    leaps &= ~hidden | (height < -CREAK - TIE) | (length < SHORTEST_SYLLABLE)
+    later = np.abs(after) > np.abs(before) - TIE
+    far, near = np.where(later, [lengths[1:], lengths[:-1]], [lengths[:-1], lengths[1:]])
+    later ^= (far > MUCH_LONGER * near) & (near < SHORTEST_SYLLABLE)
+    height, length = np.where(later, after, before), np.where(later, lengths[1:], lengths[:-1])
+    final = later & ~np.append(leaps[1:], False)
+    creak = (height < -CREAK - TIE) & ~final
+    leaps &= ~hidden | creak | (length < SHORTEST_SYLLABLE)
     wrong = np.zeros(len(first), dtype=bool)
-    wrong[1:] = leaps & further
-    wrong[:-1] |= leaps & ~further
-    return np.repeat(wrong & (lengths <= LONGEST_ERROR), lengths)
+    wrong[1:] = leaps & later
+    wrong[:-1] |= leaps & ~later
+    return (wrong & (lengths <= LONGEST_ERROR)).repeat(lengths)
+
+
+def _median_around(pitch: Floats, places: Indices) -> Floats:
+    """Return the median of the voicing around each place. `np.nanmedian` is many times slower."""
+    around = places[:, None] + np.arange(-SURROUNDINGS, SURROUNDINGS, 4)
+    inside = (around >= 0) & (around < len(pitch))
+    ordered = np.sort(np.where(inside, pitch.take(around, mode="clip"), np.inf), axis=1)
+    rows, counts = np.arange(len(places)), inside.sum(axis=1)
+    return np.asarray((ordered[rows, (counts - 1) // 2] + ordered[rows, counts // 2]) / 2)
+
+
+def _restore_short_units(keep: Mask, pitch: Floats, pauses: Mask) -> None:
+    """Put back the frames of each unit that had enough voicing until it was cleaned.
+
+    Such a unit is a short word. Its frames that are far from its median are moved there.
+    """
+    first, lengths = _runs(pauses)
+    left = np.add.reduceat(keep, first, dtype=np.intp)
+    for unit in ((lengths >= SHORTEST_UNIT) & (left < SHORTEST_UNIT)).nonzero()[0]:
+        own = np.s_[first[unit] : first[unit] + lengths[unit]]
+        median = np.sort(pitch[own])[lengths[unit] // 2]
+        pitch[own][np.abs(pitch[own] - median) > LARGEST_STEP + TIE] = median
+        keep[own] = True
 
 
 def _smoothed(contour: Floats, lengths: Indices) -> Floats:
-    """Filter units that lie end to end. Their edges come from their own first and last parabola."""
+    """Filter units that lie end to end. Two frames at each edge come from the outermost window."""
     result = np.convolve(contour, _PARABOLA[2], mode="same")
-    stops = np.cumsum(lengths)
+    stops = lengths.cumsum()
     heads, tails = stops - lengths + np.arange(5)[:, None], stops + np.arange(-5, 0)[:, None]
     result[heads[:2]] = _PARABOLA[:2] @ contour[heads]
     result[tails[3:]] = _PARABOLA[3:] @ contour[tails]

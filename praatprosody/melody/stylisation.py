@@ -28,7 +28,7 @@ _CLEARANCE = 5  # frames between a cut and voicing, so that no period is cut in 
 
 def stylise_voice(voice: Voice, coder: str, coding: Coding) -> PitchTrack:
     """Return the contour that a voice's code stands for, on the frames of its track."""
-    plugin, track = registry.coder(coder), voice.track
+    plugin, track = registry.coder(coder), voice.track_with_intensity
     line = contracts.decode(plugin, coding, voice.speaker).on_frames(track.start, len(track.f0))
     if not contracts.traits(plugin).movements:
         return line
