@@ -39,7 +39,7 @@ class Measured(NamedTuple):
 
 def measure(analysis):
     (voice,) = analysis.voices
-    track, recording = voice.track, voice.recording
+    track, recording = voice.track_with_intensity, voice.recording
     found = [part._replace(text="s") for part in syllables(recording, track)]
     tier = Tier.filled("syllables", recording.start, recording.end, found)
     contour, measured = clean_contour(track), {}

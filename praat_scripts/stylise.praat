@@ -3,7 +3,7 @@ form Stylise and resynthesise
     sentence Word_tier
     optionmenu Melody_coder 1
         option @decoding_coders
-    comment Options go as name=value, name=value. For example: pause=0.3
+    comment Options go as name=value, name=value. For example: silence=0.3
     sentence Coder_options
     optionmenu Pitch 1
         option automatic

@@ -35,12 +35,12 @@ class Runs(NamedTuple):
     @property
     def together(self) -> Mask:
         """Whether each run but the last lies in the same unit as the next."""
-        return np.equal(self.units[1:], self.units[:-1])
+        return np.asarray(self.units[1:] == self.units[:-1])
 
     @property
     def alike(self) -> Mask:
         """Whether each run but the last goes the same way as the next one of its unit."""
-        return np.logical_and(self.together, self.directions[1:] == self.directions[:-1])
+        return np.asarray(self.together & (self.directions[1:] == self.directions[:-1]))
 
     def joined(self, to_next: Mask) -> "Runs":
         """Join each run marked in `to_next` to the next. The earlier one gives the direction."""
@@ -58,7 +58,7 @@ class Runs(NamedTuple):
     def long_enough(self, shortest: int, *, merge: bool) -> "Runs":
         """Drop the runs of fewer than `shortest` frames, as the paper does."""
         keep = self.frames >= shortest
-        kept = Runs(*(column[keep] for column in self))
+        kept = Runs._make(column[keep] for column in self)
         return kept.joined(kept.alike) if merge and keep.any() else kept
 
 
@@ -72,12 +72,11 @@ class Frames(NamedTuple):
 
     @classmethod
     def of(cls, units: Spans, steps: int) -> Self:
-        counts = np.maximum((units.lengths - 1 + (steps - 1) // 2) // steps, 1)
-        owners, stops = np.arange(len(counts)).repeat(counts), counts.cumsum()
-        first = (units.first - (stops - counts) * steps)[owners] + np.arange(len(owners)) * steps
+        counts = np.maximum((units.stop - units.first - 1 + (steps - 1) // 2) // steps, 1)
+        owners, first = frame_starts(units, counts, steps)
         last = first + steps
         # The last frame stretches or shrinks to the unit's end, so that a final rise stays whole.
-        last[stops - 1] = units.stop - 1
+        last[counts.cumsum() - 1] = units.stop - 1
         return cls(owners, first, last, steps)
 
     def ranges(self, pitch: Floats) -> Floats:
@@ -87,7 +86,7 @@ class Frames(NamedTuple):
         rows = np.arange(len(samples))
         highest, lowest = samples.argmax(axis=1), samples.argmin(axis=1)
         sizes = samples[rows, highest] - samples[rows, lowest]
-        return np.where(highest < lowest, -sizes, sizes)
+        return np.asarray(np.where(highest < lowest, -sizes, sizes))
 
     def runs(self, moves: Floats, level: float, glides: bool) -> Runs:
         """Join neighbours that go the same way, given how far each frame moves."""
@@ -95,10 +94,15 @@ class Frames(NamedTuple):
         directions = _directions(moves, together, level, glides)
         if glides:
             moves = _with_gentle_ends(moves, directions, together)
-        frames = Runs(
-            self.units, self.first, self.last, np.ones_like(self.units), directions, moves
-        )
-        return frames.joined(frames.alike)
+        ones = np.ones(len(moves), np.intp)
+        frames = Runs(self.units, self.first, self.last, ones, directions, moves)
+        return frames.joined(together & (directions[1:] == directions[:-1]))
+
+
+def frame_starts(units: Spans, counts: Indices, steps: int) -> tuple[Indices, Indices]:
+    """Lay `counts` frames in each unit from its start. Return their units and first samples."""
+    owners, earlier = np.arange(len(counts)).repeat(counts), counts.cumsum() - counts
+    return owners, (units.first - earlier * steps)[owners] + np.arange(len(owners)) * steps
 
 
 def _directions(moves: Floats, together: Mask, level: float, glides: bool) -> Indices:

@@ -5,7 +5,7 @@ Differences of Gaussians stand in for their wavelets, so pauses need not be inte
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import product, repeat
 from typing import ClassVar
 
 import numpy as np
@@ -16,9 +16,7 @@ from praatprosody import (
     Floats,
     PitchTrack,
     ProsodyError,
-    Spans,
     Speaker,
-    Symbol,
     Tier,
     Unit,
     hertz,
@@ -31,11 +29,12 @@ from praatprosody_coders.assembly import (
     cleaned,
     coding_of,
     drawn,
-    frame_times,
     pause_option,
     silence_option,
+    symbols_of,
     units_of,
 )
+from praatprosody_coders.frames import frame_starts
 
 SCALES = ("syllable", "word", "phrase")
 MOVES = {"F": "steep fall", "f": "fall", "r": "rise", "R": "steep rise"}
@@ -66,18 +65,17 @@ class Scales:
     def code(self, track: PitchTrack, speaker: Speaker, tier: Tier | None = None) -> Coding:
         contour = cleaned(track, self)
         units, steps = units_of(contour, self), round(self.frame / TIME_STEP)
-        counts = np.maximum((units.lengths - 1 + steps // 2) // steps, 1)
-        places = Spans(np.zeros_like(counts), counts)
-        if not len(places.owners):
+        if not len(units.first):
             return Coding(())
-        first = units.first[places.owners] + places.frames * steps
-        last = np.minimum(first + steps, units.stop[places.owners] - 1)
+        counts = np.maximum((units.stop - units.first - 1 + steps // 2) // steps, 1)
+        owners, first = frame_starts(units, counts, steps)
+        last = np.minimum(first + steps, units.stop[owners] - 1)
         bands = self._bands(contour)
         slopes = (bands[:, last] - bands[:, first]) / ((last - first) * TIME_STEP)
         moves = np.digitize(slopes / self._limits(speaker)[:, None], [-1 + TIE, TIE, 1 + TIE])
         numbers = np.ravel_multi_index(tuple(moves), (len(MOVES),) * len(SCALES))
         tokens = [TOKENS[number] for number in numbers.tolist()]
-        symbols = list(map(Symbol, frame_times(track, first), frame_times(track, last), tokens))
+        symbols = symbols_of(track, first, last, tokens, repeat({}))
         return coding_of(track, symbols, self)
 
     def decode(self, coding: Coding, speaker: Speaker) -> PitchTrack:

@@ -14,7 +14,6 @@ from praatprosody import (
     PitchTrack,
     ProsodyError,
     Speaker,
-    Symbol,
     Tier,
     Unit,
     hertz,
@@ -26,9 +25,9 @@ from praatprosody_coders.assembly import (
     cleaned,
     coding_of,
     drawn,
-    frame_times,
     pause_option,
     silence_option,
+    symbols_of,
     units_of,
 )
 from praatprosody_coders.audible import audible
@@ -73,10 +72,9 @@ class Slopes:
             slopes = runs.long_enough(self.shortest, merge=self.merge)
         sizes = np.minimum(np.abs(slopes.sizes) + 0.5 + TIE, LARGEST).astype(np.intp)
         letters = [LETTERS[place] for place in (sizes * slopes.directions + LARGEST).tolist()]
-        starts, ends = frame_times(track, slopes.first), frame_times(track, slopes.last)
         values = [{"range": size} for size in slopes.sizes.tolist()]
         tokens = self._tokens(letters, slopes.frames)
-        return coding_of(track, list(map(Symbol, starts, ends, tokens, values)), self)
+        return coding_of(track, symbols_of(track, slopes.first, slopes.last, tokens, values), self)
 
     def decode(self, coding: Coding, speaker: Speaker) -> PitchTrack:
         """Draw each token between its times. Each unit is centred on the speaker's median."""

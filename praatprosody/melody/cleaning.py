@@ -86,7 +86,7 @@ def clean_contour(
 
 def _steps(values: NDArray[Any]) -> NDArray[Any]:
     """Return the differences between neighbours. On short files `np.diff` is much slower."""
-    return np.subtract(values[1:], values[:-1])
+    return np.asarray(values[1:] - values[:-1])
 
 
 def _runs(breaks: Mask) -> tuple[Indices, Indices]:

@@ -13,16 +13,17 @@ from praatprosody.errors import ProsodyError
 from praatprosody.io.pitch import format_pitch, format_pitch_tier
 from praatprosody.io.praat_objects import call, object_from_bytes, sound_from_samples
 from praatprosody.melody.cleaning import clean_contour
-from praatprosody.melody.units import units_of_frames
 from praatprosody.speech.coding import Coding
 from praatprosody.speech.pitch import PitchTrack
 from praatprosody.speech.recording import Recording, Samples
+from praatprosody.speech.spans import Spans
 from praatprosody.speech.tiers import Interval
 from praatprosody.speech.units import FRAMES_PER_SECOND, TIME_STEP, hertz, semitones
 
 LONGEST_MINUTES = 60
 
 _PIECE = 20 * FRAMES_PER_SECOND
+_LEVEL = 1e-3  # semitones
 _CLEARANCE = 5  # frames between a cut and voicing, so that no period is cut in two
 
 
@@ -33,10 +34,13 @@ def stylise_voice(voice: Voice, coder: str, coding: Coding) -> PitchTrack:
     if not contracts.traits(plugin).movements:
         return line
     # A code of movements has no heights, and its rounding adds up until the line has left the
-    # voice. So each run of touching symbols is moved to the height at which it was spoken.
+    # voice. So each level, and each run of movements, is moved to the height where it was spoken.
     spans = voice.spans([Interval(s.start, s.end + TIME_STEP / 2, "") for s in coding.symbols])
-    runs = units_of_frames(np.unique(spans.frames), TIME_STEP)
     drawn, lifts = semitones(line.f0), np.full(len(line.f0), np.nan)
+    moves = spans.max(drawn) - spans.min(drawn) > _LEVEL
+    starts_run = np.ones(len(moves), dtype=bool)
+    starts_run[1:] = ~(moves[1:] & moves[:-1] & (spans.first[1:] <= spans.stop[:-1]))
+    runs = Spans(spans.first[starts_run], spans.stop[np.roll(starts_run, -1)])
     lifts[runs.frames] = runs.mean(semitones(clean_contour(track).f0) - drawn)[runs.owners]
     return PitchTrack(track.start, hertz(drawn + lifts))
 
