@@ -4,11 +4,11 @@ from . import praat as praat
 from . import prominence as prominence
 from . import testing as testing
 from .annotation.annotate import annotate as annotate
+from .annotation.check import check as check
 from .annotation.plot import pictures as pictures
 from .annotation.plot import plot as plot
 from .corpus.cache import cache_info as cache_info
 from .corpus.cache import clear_cache as clear_cache
-from .corpus.check import check as check
 from .corpus.pitch import track_pitch as track_pitch
 from .corpus.result import Result as Result
 from .corpus.sources import Bundle as Bundle
@@ -20,6 +20,7 @@ from .hookspecs import PitchTracker as PitchTracker
 from .hookspecs import hookimpl as hookimpl
 from .io.audio import read_recording as read_recording
 from .io.tables import read_table as read_table
+from .io.textgrid import read_textgrid as read_textgrid
 from .melody.cleaning import clean_contour as clean_contour
 from .melody.segmentation import random_segmentations as random_segmentations
 from .melody.units import interpausal_units as interpausal_units
@@ -44,6 +45,7 @@ from .speech.recording import Recording as Recording
 from .speech.spans import Spans as Spans
 from .speech.speaker import Speaker as Speaker
 from .speech.syllables import syllables as syllables
+from .speech.tiers import Grid as Grid
 from .speech.tiers import Interval as Interval
 from .speech.tiers import Tier as Tier
 from .speech.tiers import Word as Word

@@ -28,7 +28,7 @@ COMMANDS = (
     Command(
         "check",
         "check",
-        "corpus.check",
+        "annotation.check",
         "Report what a corpus holds and what is wrong with it, without analysing it.",
     ),
     Command(

@@ -54,8 +54,7 @@ class VoiceAnnotation:
     def logits(self) -> Floats:
         logits = self.model.logits(self.voice.features(self.model.features, self.units))
         # A word that was silenced, as names are for privacy, still has its length.
-        inner = self.voice.spans([Word(w.start + 0.04, w.end - 0.04, "") for w in self.units])
-        silent = (inner.max(self.voice.intensity) <= 0) & (inner.count(self.voice.track.f0) == 0)
+        silent = self.voice.erased(self.units)
         return np.where(silent, np.minimum(logits, _SILENT_LOGIT), logits)
 
     @cached_property
@@ -130,8 +129,9 @@ class VoiceAnnotation:
             "checked": self.checked,
             "prominent": list(map(mark_value, self.labels)),
             **measure_words(self.voice, units),
-            "pitch_source": self.voice.analysis.pitch_source,
+            "pitch_source": self.voice.channel.pitch_source,
             "unit": "syllable" if self.voice.turns.speech is None else "word",
+            "speaker_id": self.voice.identity.id,
         }
         return self.voice.rows(columns, middles(units))
 

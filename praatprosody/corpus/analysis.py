@@ -1,6 +1,6 @@
 """One recording, opened and measured: its voices, each with words, pitch and intensity."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,43 +10,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from praatprosody import contracts, registry
-from praatprosody.corpus.cache import Cache
-from praatprosody.corpus.channels import MIX, channel_powers, choose_channel
-from praatprosody.corpus.columns import Identity, columns_of, identify
-from praatprosody.corpus.sources import Source
+from praatprosody.corpus.channels import MIX, choose_channel
+from praatprosody.corpus.columns import Identity, columns_of, identify, table_names
+from praatprosody.corpus.own_pitch import choose_pitch, read_own_pitch
+from praatprosody.corpus.reading import Reading
+from praatprosody.corpus.sources import Source, class_of
+from praatprosody.corpus.tracks import Channel, Tracks
 from praatprosody.corpus.turns import Need, Turns, find_turns
 from praatprosody.errors import ProsodyError
 from praatprosody.io.atomic import digest, file_digest
 from praatprosody.io.audio import Audio
 from praatprosody.io.tables import Rows
 from praatprosody.speech.coding import Coding
-from praatprosody.speech.intensity import intensity
+from praatprosody.speech.pauses import Heard, by_sound, by_spelling
 from praatprosody.speech.pitch import PitchTrack
 from praatprosody.speech.recording import Recording
 from praatprosody.speech.spans import Spans
 from praatprosody.speech.speaker import Speaker, Tally
-from praatprosody.speech.tiers import Grid, Tier, Word
+from praatprosody.speech.tiers import Grid, Word
 from praatprosody.speech.units import Floats, semitones
-from praatprosody.speech.word_tiers import find_tier
+from praatprosody.speech.word_tiers import WordTier, find_tier
 
-_PITCH_SLACK = 0.1
+NOT_ALIGNED = "It has a transcript, but no words. Run `align()` first, to have them used."
+
 _LEAST_VOICED = 0.1
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How a run reads every one of its recordings."""
-
-    need: Need = "words"
-    tier: tuple[str, ...] = ()
-    channel: int | None = None
-    with_tier: tuple[str, ...] = ()
-    tracker: str = registry.DEFAULT_TRACKER
-    own_pitch: bool = True
-    candidates: bool = False
-    skip: float = 0.0
-    cache: Cache | None = None
-    read_grid: Callable[[Source], Grid | None] = Source.read_grid
 
 
 @dataclass(eq=False)
@@ -58,7 +45,6 @@ class Analysis:
     pooled: Mapping[str, Speaker] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     pitch_source: str = ""
-    tracked: bool = False
 
     def __post_init__(self) -> None:
         self._channels: dict[int, Channel] = {}
@@ -79,100 +65,110 @@ class Analysis:
     def digest(self) -> str:
         """Identifies the sound by its contents."""
         sound = self.source.sound
-        return file_digest(sound) if isinstance(sound, Path) else digest(sound.values.tobytes())
+        if isinstance(sound, Path):
+            return file_digest(sound)
+        parts = [sound.values] if class_of(sound) == "Sound" else self.audio.blocks()
+        return digest(b"".join(part.tobytes() for part in parts))
+
+    @cached_property
+    def tracks(self) -> Tracks:
+        self.notes += self.audio.remarks
+        cache = self.reading.cache if isinstance(self.source.sound, Path) else None
+        how = self.reading.tracker, self.reading.candidates
+        return Tracks(self.audio, *how, cache, self.digest if cache else "")
+
+    @property
+    def tracked(self) -> bool:
+        return "tracks" in vars(self) and self.tracks.tracked
 
     @cached_property
     def voices(self) -> list["Voice"]:
         """One for each word tier or, where there is none, one for the whole sound."""
-        wanted = self.reading.tier or self.source.tier
-        turns = find_turns(self.grid, self.audio, wanted, self.reading.need, self.notes)
+        turns = self.turns_in(self.grid, self.reading.need)
+        if self.source.transcript and self.reading.need != "sound" and turns[0].speech is None:
+            self.notes.append(NOT_ALIGNED)
         columns = [columns_of(self.source, own.tier, own.owner) for own in turns]
         speakers = [own.pop("speaker", "") for own in columns]
         identities = identify(self.source, [own.owner for own in turns], speakers)
         return [Voice(self, *parts) for parts in zip(turns, identities, columns, strict=True)]
 
+    def turns_in(self, grid: Grid | None, need: Need) -> list[Turns]:
+        wanted = self.reading.tier or self.source.tier
+        return find_turns(
+            grid, self.audio, wanted, need, self.notes, pauses=self.pauses, listen=self._listen
+        )
+
+    @property
+    def pauses(self) -> tuple[str, ...]:
+        return self.reading.pauses or self.source.pauses
+
     @property
     def chosen_channel(self) -> int | None:
         return self.source.channel if self.reading.channel is None else self.reading.channel
 
-    def channel_for(self, speaking: NDArray[np.bool_] | None) -> "Channel":
+    def frames_in(self, stretches: Sequence[Word] | None) -> NDArray[np.bool_] | None:
+        if stretches is None:
+            return None
+        count = self.audio.frame_count
+        return Spans.of(stretches, self.audio.start, count).mask(count)
+
+    def channel_number(self, stretches: Sequence[Word] | None) -> int:
+        """Choose the channel of whoever speaks in these stretches."""
         number = self.chosen_channel if self.audio.channels > 1 else MIX
         if number is None:
-            number = choose_channel(self._powers, speaking)
+            return choose_channel(self.tracks.powers, self.frames_in(stretches))
+        return number
+
+    @cached_property
+    def channels_in_use(self) -> set[int]:
+        """The channels of all who speak. A command that needs no TextGrid looks for one too."""
+        turns = [voice.turns for voice in self.voices]
+        if self.reading.need == "sound" and self.audio.channels > 1:
+            try:
+                turns = self.turns_in(self.reading.read_grid(self.source), "any")
+            except ProsodyError as error:
+                self.notes.append(f"Its channels were chosen without the TextGrid. {error}")
+        return {self.channel_number(own.stretches) for own in turns if own.stretches != []}
+
+    def channel(self, number: int) -> "Channel":
         if number not in self._channels:
-            self._channels[number] = self._measure(number)
+            recording, contour, bleeps = self.tracks.levels(number)
+            if bleeps:
+                self.notes.append("A steady tone was taken for a bleep, and measured as silence.")
+            if own := self.own_pitch(number):
+                track, name = own
+                if bleeps:
+                    track = track.on_frames(recording.start, len(contour)).only(contour > 0)
+            else:
+                track = self.tracks.pitch(number)
+                name = registry.find("tracker", self.reading.tracker).name
+            self._channels[number] = Channel(number, recording, track, contour, name)
+            names = (channel.pitch_source for channel in self._channels.values())
+            self.pitch_source = ", ".join(dict.fromkeys(names))
         return self._channels[number]
 
     @property
     def uses_own_pitch(self) -> bool:
         return self.source.pitch is not None and self.reading.own_pitch
 
-    def corrected_pitch(self) -> PitchTrack | None:
-        """Return the user's own pitch, if there is one and no tracker was asked for."""
+    def own_pitch(self, channel: int) -> tuple[PitchTrack, str] | None:
+        """Return the user's pitch for a channel and its name, unless a tracker was asked for."""
         if not self.uses_own_pitch:
             return None
-        track, start, end = self.source.read_pitch()
-        name = self.source.pitch.name if isinstance(self.source.pitch, Path) else "a Praat object"
-        if max(abs(start - self.audio.start), abs(end - self.audio.end)) > _PITCH_SLACK:
-            raise ProsodyError(
-                f"The pitch in {name} runs from {start:.2f} to {end:.2f} s, but the sound from "
-                f"{self.audio.start:.2f} to {self.audio.end:.2f} s. Make it again from this sound, "
-                "or give `tracker=` to pass it over."
-            )
-        self.pitch_source = name
-        return track
+        pitch = choose_pitch(self.source.pitches, channel, self.channels_in_use)
+        return None if pitch is None else read_own_pitch(pitch, self.audio)
 
-    @property
-    def _cache(self) -> Cache | None:
-        return self.reading.cache if isinstance(self.source.sound, Path) else None
-
-    @cached_property
-    def _powers(self) -> Floats:
-        if self._cache and (kept := self._cache.get(self.digest, "powers")):
-            return kept["powers"]
-        powers = channel_powers(self.audio)
-        if self._cache:
-            self._cache.put({"powers": powers}, self.digest, "powers")
-        return powers
-
-    def _measure(self, number: int) -> "Channel":
-        recording = self.audio.recording(number)
-        if corrected := self.corrected_pitch():
-            return Channel(number, recording, corrected, intensity(recording))
-        spec = self.reading.tracker
-        self.pitch_source = registry.find("tracker", spec).name
-        key = (
-            (self.digest, number, spec, registry.fingerprint("tracker", spec))
-            if self._cache
-            else ()
-        )
-        kept = self._cache.get(*key) if self._cache else None
-        # Candidates would make the cache five times as large, so they are kept only when asked for.
-        if kept and (kept["whole"] or not self.reading.candidates):
-            others = kept.get("candidates"), kept.get("strengths")
-            track = PitchTrack(float(kept["start"]), kept["f0"], *others)
-            return Channel(number, recording, track, kept["intensity"])
-        track = contracts.track(registry.tracker(spec), recording)
-        whole = self.reading.candidates or track.candidates is None
-        track = track if whole else PitchTrack(track.start, track.f0)
-        self.tracked = True
-        if self._cache:
-            parts: dict[str, Any] = vars(track) | {
-                "whole": whole,
-                "intensity": intensity(recording),
-            }
-            self._cache.put({name: part for name, part in parts.items() if part is not None}, *key)
-        return Channel(number, recording, track, intensity(recording))
-
-
-@dataclass(frozen=True, eq=False)
-class Channel:
-    """One channel (0 for the mix), with its pitch at the tracker's own times."""
-
-    number: int
-    recording: Recording
-    track: PitchTrack
-    intensity: Floats
+    def _listen(self, tiers: list[WordTier]) -> list[Heard]:
+        heard = []
+        for tier in tiers:
+            if not (self.reading.listens and tier.labelled):
+                heard.append(by_spelling(tier.labelled, self.pauses))
+                continue
+            contour = self.tracks.levels(self.channel_number(tier.words)).with_bleeps
+            theirs = [word for other in tiers if other is not tier for word in other.words]
+            others = self.frames_in(theirs or None)
+            heard.append(by_sound(tier.labelled, contour, self.audio.start, self.pauses, others))
+        return heard
 
 
 @dataclass(eq=False)
@@ -191,14 +187,11 @@ class Voice:
     @cached_property
     def speaking(self) -> NDArray[np.bool_] | None:
         """The frames that are this speaker's own, or None if all are."""
-        if self.turns.speech is None:
-            return None
-        frames = self.analysis.audio.recording().frame_count
-        return Spans.of(self.turns.speech, self.analysis.audio.start, frames).mask(frames)
+        return self.analysis.frames_in(self.turns.stretches)
 
     @cached_property
     def channel(self) -> Channel:
-        return self.analysis.channel_for(self.speaking)
+        return self.analysis.channel(self.analysis.channel_number(self.turns.stretches))
 
     @property
     def recording(self) -> Recording:
@@ -220,7 +213,7 @@ class Voice:
             and track.voiced[self.speaking].mean() < _LEAST_VOICED
         ):
             raise ProsodyError(
-                f"The pitch in {self.analysis.pitch_source} has next to nothing for "
+                f"The pitch in {self.channel.pitch_source} has next to nothing for "
                 f'"{self.turns.tier}". '
                 "Make it from a mix in which every speaker is heard, or give `tracker=`."
             )
@@ -243,8 +236,16 @@ class Voice:
         pooled = self.analysis.pooled.get(self.identity.person)
         return pooled or Speaker.from_tallies(self.identity.name, *self.tallies)
 
+    def spoken(self, words: Sequence[Word]) -> list[Word]:
+        """Return the words as they are measured: without any silence at their edges."""
+        return [self.turns.trimmed.get(word, word) for word in words]
+
     def spans(self, intervals: Sequence[Word]) -> Spans:
-        return Spans.of(intervals, self.recording.start, self.recording.frame_count)
+        return Spans.of(self.spoken(intervals), self.recording.start, self.recording.frame_count)
+
+    def erased(self, words: Sequence[Word]) -> NDArray[np.bool_]:
+        """Say which words are mostly digital silence or a bleep, as names are for privacy."""
+        return self.spans(words).mean((self.intensity <= 0).astype(float)) > 0.5
 
     def code(self, coder: str) -> Coding:
         plugin, grid = registry.coder(coder), self.analysis.grid
@@ -254,7 +255,9 @@ class Voice:
 
     def features(self, specs: Sequence[str], words: Sequence[Word]) -> dict[str, Floats]:
         feature_sets = registry.feature_sets(specs)
-        return contracts.measure(feature_sets, self.recording, self.track, self.speaker, words)
+        return contracts.measure(
+            feature_sets, self.recording, self.track, self.speaker, self.spoken(words)
+        )
 
     def table(self, own: Mapping[str, Any], times: Sequence[float]) -> dict[str, Any]:
         """Put the columns that every table carries around `own`. `times` are the rows' midpoints.
@@ -263,29 +266,17 @@ class Voice:
         """
         source, owner = self.analysis.source, self.turns.owner
         table = {"file": source.file, "tier": self.turns.tier, "speaker": self.identity.name, **own}
+        starts, ends = own.get("start", times), own.get("end", times)
         labels = [
-            (name, _labels(find_tier(self.analysis.grid, name, owner), own, times))
+            (name, find_tier(self.analysis.grid, name, owner).labels_in(starts, ends, times))
             for name in self.analysis.reading.with_tier
         ]
-        for name, values in [*self.columns.items(), *labels]:
-            while name in table:
-                name += "_2"
-            table[name] = values
+        users = [*self.columns.items(), *labels]
+        names = table_names([name for name, _ in users], table)
+        table.update(zip(names, (values for _, values in users), strict=True))
         return table
 
     def rows(self, own: Mapping[str, Any], times: Sequence[float]) -> Rows:
         """Return `table` as CSV text, ready for `Run.append`."""
         table = self.table(own, times)
         return Rows.of(table, len(times))
-
-
-def _labels(tier: Tier, own: Mapping[str, Any], times: Sequence[float]) -> list[str]:
-    """No point lies exactly at a midpoint, so a point tier gives all its labels inside the row."""
-    if not tier.points:
-        return tier.labels_at(times)
-    points = tier.labelled
-    first, stop = (
-        np.searchsorted([point.start for point in points], own.get(edge, times), side="right")
-        for edge in ("start", "end")
-    )
-    return [" ".join(point.text for point in points[a:b]) for a, b in zip(first, stop, strict=True)]

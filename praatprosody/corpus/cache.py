@@ -103,5 +103,5 @@ def _host_code() -> str:
     """A track also depends on how the host decodes, cuts and joins."""
     host = Path(__file__).parents[1]
     names = "io/audio io/ffmpeg io/libsndfile io/sound_headers corpus/channels"
-    names += " speech/recording speech/pitch speech/intensity"
+    names += " speech/recording speech/pitch speech/intensity speech/bleeps corpus/tracks"
     return digest_of_code(host / f"{name}.py" for name in names.split())

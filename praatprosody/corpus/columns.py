@@ -3,30 +3,69 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from praatprosody.corpus.sources import Source
 from praatprosody.errors import ProsodyError
 from praatprosody.io.metadata import read_metadata
+from praatprosody.speech.word_tiers import belongs_to
 
 
 class Identity(NamedTuple):
     """Who speaks on one tier of one file.
 
     `name` is for tables. Voices with one `person` are pooled. Voices with one `group` may be one
-    person, so a random split must keep them together.
+    person, so a random split must keep them together. `id` is as distinct as `person`, but holds
+    no folder above the inputs.
     """
 
     name: str
     person: str
     group: str
+    id: str = ""
+
+
+def table_names(users: Sequence[str], ours: Collection[str]) -> list[str]:
+    """Name the user's columns in a table. One whose name we have taken gets `_2`."""
+    names: list[str] = []
+    for name in users:
+        free = name
+        while free in ours or free in names or (free != name and free in users):
+            free += "_2"
+        names.append(free)
+    return names
+
+
+def find_column(name: str, users: Sequence[str], ours: Collection[str], option: str) -> str:
+    """Return the table's name for the column that an option names. The user's own comes first.
+
+    `option` is the option as messages write it, such as "`by=`".
+    """
+    # The user's `speaker` is not a column beside ours, but fills it.
+    own = [column for column in users if column != "speaker" or column not in ours]
+    names = table_names(own, ours)
+    if name in own:
+        return names[own.index(name)]
+    if name in names or name in ours:
+        return name
+    raise ProsodyError(
+        f'There is no column "{name}" for {option}. Choose from: '
+        f"{', '.join(dict.fromkeys([*ours, *own]))}; "
+        "or add one with `fields=`, `metadata=` or `with_tier=`."
+    )
 
 
 def add_columns(sources: Sequence[Source], fields: str | None, metadata: Path | None) -> list[str]:
     """Give each source its columns, or a problem. Return the columns' names."""
     usable = [source for source in sources if not source.problem]
+    roots = {_root(source) for source in usable if isinstance(source.sound, Path)}
+    levels = zip(*roots, strict=False)
+    depth = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    for source in usable:
+        source.depth = depth
     # A results folder brings the columns that it was made with, unless the user gives others.
     recalled = {(*s.columns, *next(iter(s.metadata.values()), ())) for s in usable}
     if len(recalled) == 1 and not (fields or metadata):
@@ -50,11 +89,7 @@ def columns_of(source: Source, tier: str, owner: str) -> dict[str, str]:
         return dict(source.columns)
     rows = {key.casefold(): row for key, row in source.metadata.items()}
     # A row for a speaker's word tier holds for their other tiers too.
-    theirs = [
-        key
-        for key in rows
-        if (key.startswith(f"{owner.casefold()} - ") if owner else len(rows) == 1)
-    ]
+    theirs = [key for key in rows if (belongs_to(key, owner) if owner else len(rows) == 1)]
     for key in (tier.casefold(), owner.casefold(), *theirs, ""):
         if key in rows:
             return {**source.columns, **rows[key]}
@@ -69,7 +104,7 @@ def identify(source: Source, owners: Sequence[str], speakers: Sequence[str]) -> 
         suffix = f"/{owner}" if owner else ""
         if not speaker:
             person = f"{place}/{source.file}{suffix}"
-            identities.append(Identity(source.stem + suffix, person, person))
+            identities.append(Identity(source.stem + suffix, person, person, source.stem + suffix))
             continue
         # Two tiers are two people, unless the metadata names them itself.
         named = "speaker" not in source.columns and "" not in source.metadata
@@ -82,8 +117,14 @@ def identify(source: Source, owners: Sequence[str], speakers: Sequence[str]) -> 
             if own and len(place.parents) >= len(folders)
             else place
         )
-        identities.append(Identity(name, f"{parent}/{name}", speaker))
+        below = parent.parts[source.depth if isinstance(source.sound, Path) else 0 :]
+        identities.append(Identity(name, f"{parent}/{name}", speaker, "/".join([*below, name])))
     return identities
+
+
+def _root(source: Source) -> tuple[str, ...]:
+    """Return the folders down to the input that a sound was found in."""
+    return tuple(source.sound.parts[: -1 - source.path.count("/")])
 
 
 def _names(folder: str, speaker: str) -> bool:
@@ -96,13 +137,17 @@ def _add_fields(sources: Sequence[Source], fields: str) -> list[str]:
     names = {
         name: "speaker" if name.casefold() == "speaker" else name for name in pattern.groupindex
     }
+    lone = re.fullmatch(r"\{\w+\}", fields)  # it fits any name, but may be meant for the folder
     for source in sources:
-        if match := pattern.fullmatch(source.path):
+        # A pattern may also describe the name alone, in whatever folder, or with its extension.
+        paths = [source.path] if lone else [source.path, source.path.rpartition("/")[2]]
+        paths += [path + Path(source.file).suffix for path in paths]
+        if match := next(filter(None, map(pattern.fullmatch, paths)), None):
             source.columns = {names[name]: text for name, text in match.groupdict("").items()}
         else:
             source.problem = (
                 f'The path "{source.path}" does not match `fields=` "{fields}". '
-                "Describe the whole path below the input, without its extension."
+                "Describe the file's name, or its whole path below the input."
             )
     return list(names.values())
 

@@ -74,6 +74,16 @@ class CorpusOptions(TypedDict, total=False):
             hint="Leave the word tier empty to find it by its usual names.",
         ),
     ]
+    pauses: Annotated[
+        Names,
+        Option(
+            "Labels on the word tier that are pauses, besides those that are recognised. With "
+            "'none' among them, only the labels that you give are pauses.",
+            metavar="LABEL",
+            group=_CORPUS,
+            label="Pause labels",
+        ),
+    ]
     channel: Annotated[
         int | None,
         Option(

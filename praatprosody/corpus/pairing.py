@@ -3,28 +3,32 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from praatprosody.corpus.listing import Listed, describe, list_folder
+from praatprosody.corpus.listing import Listed, Unused, describe, list_folder
+from praatprosody.corpus.matching import best_of, by_stem, why_unused
 from praatprosody.corpus.origins import recall
-from praatprosody.corpus.sources import Bundle, Inputs, Source, class_of
+from praatprosody.corpus.sources import Bundle, Inputs, Source, class_of, is_samples
 from praatprosody.errors import ProsodyError
 from praatprosody.folders import absolute
 
-_SPPAS_ENDINGS = ("-merge", "-palign")
+_NO_SOUND = "No sound has this name. Put it beside this file, or give its folder and `textgrids=`."
+_NO_SOUNDS = "This folder holds no sound. Give one with sound files, such as WAV or MP3, or video."
+_PARTS = {"TextGrid": "textgrid", "Grid": "textgrid", "Pitch": "pitch", "PitchTier": "pitch"}
+
+_Groups = dict[str, list[Listed]]
 
 
 def as_inputs(inputs: Inputs) -> list[Path | Bundle]:
     """Make paths absolute, and bundle each Sound object with the objects that follow it."""
     result: list[Path | Bundle] = []
-    for item in (
-        inputs if isinstance(inputs, Sequence) and not isinstance(inputs, str) else [inputs]
-    ):
-        part = {"TextGrid": "textgrid", "Pitch": "pitch", "PitchTier": "pitch"}.get(class_of(item))
+    several = isinstance(inputs, Sequence) and not isinstance(inputs, str)
+    for item in inputs if several and not is_samples(inputs) else [inputs]:  # type: ignore[union-attr]
+        part = _PARTS.get(class_of(item))
         if isinstance(item, str | os.PathLike):
             result.append(absolute(item))
         elif part and result:
@@ -49,96 +53,100 @@ def input_names(inputs: Sequence[Path | Bundle]) -> list[str]:
 
 
 def find_sources(
-    inputs: Sequence[Path | Bundle], *, textgrids: Path | None = None, pitch: Path | None = None
+    inputs: Sequence[Path | Bundle],
+    *,
+    textgrids: Path | None = None,
+    pitch: Path | None = None,
+    unused: list[Unused] | None = None,
 ) -> list[Source]:
-    """Pair the inputs' files by name. What cannot be paired is a source with a `problem`."""
+    """Pair the inputs' files by name. What cannot be paired is a source with a `problem`.
+
+    Files that look meant for the run, but belong to no source, are added to `unused`.
+    """
     sources: dict[object, Source] = {}
-    paths = [item for item in inputs if isinstance(item, Path)]
-    named = {describe(path).stem: path for path in paths if _is(path, "textgrid")}
-    siblings = cache(lambda folder: _by_stem(list_folder(folder, deep=False)))
+    seen: list[list[Listed]] = []
+    files = [describe(item) for item in inputs if isinstance(item, Path)]
+    named = {file.stem: file.path for file in files if file.kind == "textgrid"}
+    siblings = cache(lambda folder: by_stem(list_folder(folder, deep=False)))
     for number, item in enumerate(inputs):
-        for source in _sources_of(item, number, siblings, with_grids=textgrids is None):
-            if _is(item, "sound") and source.stem in named and source.textgrid is None:
+        for source in _sources_of(item, number, siblings, seen, with_grids=textgrids is None):
+            if source.sound is item and source.stem in named and source.textgrid is None:
                 source.textgrid = named[source.stem]
-            place = (
-                (source.sound, source.textgrid)
-                if isinstance(item, Path) and (source.sound or source.textgrid)
-                else None
-            )
-            sources.setdefault(place or object(), source)
-    paired = {id(s): s.textgrid for s in sources.values() if s.sound is not None}
-    used = {grid for grid in paired.values() if isinstance(grid, Path)}
+            has_place = isinstance(item, Path) and (source.sound or source.textgrid)
+            sources.setdefault((source.sound, source.textgrid) if has_place else object(), source)
+    grids = (s.textgrid for s in sources.values() if s.sound is not None)
+    used = {grid for grid in grids if isinstance(grid, Path)}
     result = [s for s in sources.values() if s.sound is not None or s.textgrid not in used]
     if textgrids:
-        _pair_from(textgrids, result, "textgrid", "`textgrids=`")
+        seen += _pair_from(textgrids, result, "`textgrids=`", ["textgrid"], ["transcript"])
     if pitch:
-        _pair_from(pitch, result, "pitch", "`pitch=`")
+        # A Pitch has voicing, so it says more than a PitchTier of the same name.
+        seen += _pair_from(pitch, result, "`pitch=`", ["pitch", "pitchtier"])
     _keep_apart(result, input_names(inputs))
+    if unused is not None:
+        unused += _left_over(seen, result)
     return result
 
 
-def _is(item: Path | Bundle, kind: str) -> bool:
-    return isinstance(item, Path) and describe(item).kind == kind
-
-
-def _by_stem(files: Iterable[Listed]) -> dict[str, list[Listed]]:
-    groups = defaultdict(list)
-    for file in files:
-        groups[file.stem].append(file)
-    for stem in sorted(groups):
-        base = next((stem.removesuffix(end) for end in _SPPAS_ENDINGS if stem.endswith(end)), None)
-        if base and all(file.kind == "textgrid" for file in groups[stem]):
-            grids = groups.pop(stem)
-            if not any(file.kind == "textgrid" for file in groups[base]):
-                groups[base] += grids
-    return dict(sorted(groups.items()))
-
-
 def _sources_of(
-    item: Path | Bundle, number: int, siblings: Any, *, with_grids: bool
+    item: Path | Bundle,
+    number: int,
+    siblings: Callable[[Path], _Groups],
+    seen: list[list[Listed]],
+    *,
+    with_grids: bool,
 ) -> list[Source]:
+    """Return an input's sources, and add each group of files that was looked at to `seen`."""
     if isinstance(item, Bundle):
-        parts = [item.sound, item.textgrid, item.pitch]
-        sound, grid, pitch = [absolute(p) if isinstance(p, str | os.PathLike) else p for p in parts]
-        own = sound.stem if isinstance(sound, Path) else getattr(sound, "name", None)
-        stem = item.name or own or "sound"
-        file = sound.name if isinstance(sound, Path) and not item.name else stem
-        return [Source(file, stem, stem, number, sound, grid, pitch)]
+        return [_bundled(item, number)]
     pair = partial(_pair, number=number, with_grids=with_grids)
     if item.is_dir():
-        groups = _by_stem(list_folder(item))
+        groups = by_stem(list_folder(item))
+        seen += groups.values()
         found = [source for stem, files in groups.items() if (source := pair(stem, files))]
         recall(item, [source for source in found if source.problem == _NO_SOUND])
-        nothing = (
-            "This folder holds no sound. Give one with WAV, FLAC, AIFF, MP3, M4A or Ogg files."
-        )
+        causes = (f"{f.path.name}: {f.problem}" for g in groups.values() for f in g if f.problem)
+        nothing = f"{_NO_SOUNDS} {next(causes, '')}".strip()
         return found or [Source(str(item), item.name, item.name, number, problem=nothing)]
     if not item.exists():
         missing = "There is no such file or folder. Check the path."
         return [Source(str(item), item.stem, item.stem, number, problem=missing)]
-    own = describe(item)._replace(kind=describe(item).kind or "sound")
-    beside = [file for file in siblings(item.parent).get(own.stem, []) if file.kind != own.kind]
-    source = pair(own.stem, [own, *beside])
-    return [source or Source(item.name, own.stem, own.stem, number, problem=_NO_SOUND)]
+    own = describe(item)
+    own = own._replace(kind=own.kind or "sound", problem="")
+    groups = siblings(item.parent)
+    stem = own.stem
+    if stem not in groups:  # it goes with a sound of a shorter name, as a-palign.TextGrid does
+        stem = next((s for s, files in groups.items() if own in files), stem)
+    seen.append([own, *(file for file in groups.get(stem, []) if file.kind != own.kind)])
+    return [pair(stem, seen[-1]) or Source(item.name, stem, stem, number, problem=_NO_SOUND)]
 
 
-_NO_SOUND = "No sound has this name. Put it beside this file, or give its folder and `textgrids=`."
+def _bundled(item: Bundle, number: int) -> Source:
+    parts = [item.sound, item.textgrid, item.pitch, item.transcript]
+    sound, grid, pitch, text = [
+        absolute(part) if isinstance(part, str | os.PathLike) else part for part in parts
+    ]
+    own = sound.stem if isinstance(sound, Path) else getattr(sound, "name", None)
+    stem = item.name or own or "sound"
+    file = sound.name if isinstance(sound, Path) and not item.name else stem
+    return Source(file, stem, stem, number, sound, grid, pitch, transcript=text)
 
 
 def _pair(stem: str, files: list[Listed], *, number: int, with_grids: bool) -> Source | None:
-    sounds, grids, pitches = (
-        [file.path for file in files if file.kind == kind]
-        for kind in ("sound", "textgrid" if with_grids else "", "pitch")
-    )
+    sounds, grids, pitches, texts = found = [
+        [file.path for file in best_of(files, kind)]
+        for kind in ("sound", "textgrid" if with_grids else "none", "pitch", "transcript")
+    ]
     if not sounds and not grids:
         return None
-    sound, grid, pitch = (next(iter(paths), None) for paths in (sounds, grids, pitches))
-    source = Source(stem + (sounds or grids)[0].suffix, stem, stem, number, sound, grid, pitch)
+    sound, grid, pitch, text = (next(iter(paths), None) for paths in found)
+    file = stem + (sounds or grids)[0].suffix
+    source = Source(file, stem, stem, number, sound, grid, pitch, transcript=text)
     if not sounds:
         source.problem = _NO_SOUND
     if re.search("[\ud800-\udfff]", str(sound or grid)):
         source.problem = "Its name or folder is in another encoding than this system's. Rename it."
-    for paths in (sounds, grids, pitches):
+    for paths in (sounds, grids, pitches, texts):
         if len(paths) > 1:
             source.problem = _rivals(paths)
     return source
@@ -149,36 +157,63 @@ def _rivals(paths: list[Path]) -> str:
     return f"{names} have the same name, so it is unclear which is meant. Move or rename one."
 
 
-def _pair_from(folder: Path, sources: list[Source], part: str, flag: str) -> None:
-    """Pair each sound with the file whose path below `folder` is the longest end of its own."""
+def _pair_from(
+    folder: Path, sources: list[Source], option: str, *parts: list[str]
+) -> list[list[Listed]]:
+    """Pair each sound with the file whose path below `folder` is the longest end of its own.
+
+    Each of `parts` lists the kinds of file that can be the source's part named by the first.
+    Return the groups of files that were looked at.
+    """
     if not folder.is_dir():
-        raise ProsodyError(f"{folder} is not a folder. Check {flag}.")
-    groups = _by_stem(file for file in list_folder(folder) if file.kind.startswith(part))
-    claims = defaultdict(list)
-    for source in sources:
-        if isinstance(source.sound, Path):
-            parts = describe(source.sound, f"{source.sound.parent.as_posix()}/").stem.split("/")
-            ends = ("/".join(parts[first:]) for first in range(len(parts)))
-            if stem := next((end for end in ends if groups.get(end)), None):
+        raise ProsodyError(f"{folder} is not a folder. Check {option}.")
+    sounds = {
+        source: describe(source.sound, f"{source.sound.parent.as_posix()}/").stem.split("/")
+        for source in sources
+        if isinstance(source.sound, Path)
+    }
+    kinds = {kind for part in parts for kind in part}
+    files = [file for file in list_folder(folder) if file.kind in kinds or file.problem]
+    groups = by_stem(files, {path[-1] for path in sounds.values()})
+    paired = False
+    for part in parts:
+        claims = defaultdict(list)
+        for source, path in sounds.items():
+            ends = ("/".join(path[first:]) for first in range(len(path)))
+            if stem := next((end for end in ends if best_of(groups.get(end, []), *part)), None):
                 claims[stem].append(source)
-    if not claims and any(source.sound for source in sources):
+        for stem, rivals in claims.items():
+            paths = [file.path for file in best_of(groups[stem], *part)]
+            _give(paths, part[0], [s for s in rivals if s.path == stem] or rivals, option)
+        paired |= bool(claims)
+    if not paired and any(source.sound is not None for source in sources):
         raise ProsodyError(
-            f"No file in {folder} has the name and subfolder of a sound. Check {flag}."
+            f"No file in {folder} has the name and subfolder of a sound. Check {option}."
         )
-    for stem, rivals in claims.items():
-        # A Pitch has voicing, so it says more than a PitchTier of the same name.
-        best = min(file.kind for file in groups[stem])
-        paths = [file.path for file in groups[stem] if file.kind == best]
-        owners = [source for source in rivals if source.path == stem] or rivals
-        for source in owners:
-            setattr(source, part, paths[0])
-            if len(paths) > 1:
-                source.problem = _rivals(paths)
-            elif len(owners) > 1:
-                source.problem = (
-                    f"{paths[0]} could belong to {len(owners)} sounds of this name. "
-                    f"Arrange the folder of {flag} in the same subfolders as the sounds."
-                )
+    return list(groups.values())
+
+
+def _give(paths: list[Path], part: str, owners: list[Source], option: str) -> None:
+    for source in owners:
+        setattr(source, part, paths[0])
+        if len(paths) > 1:
+            source.problem = _rivals(paths)
+        elif len(owners) > 1:
+            source.problem = (
+                f"{paths[0]} could belong to {len(owners)} sounds of this name. "
+                f"Arrange the folder of {option} in the same subfolders as the sounds."
+            )
+
+
+def _left_over(seen: Iterable[list[Listed]], sources: list[Source]) -> list[Unused]:
+    used = {file for source in sources for file in source.files}
+    failed = {file for source in sources if source.problem for file in source.files}
+    unused: dict[Path, Unused | None] = {}
+    for files in seen:
+        taken = [file for file in files if file.path in used]
+        if len(taken) < len(files) and not any(file.path in failed for file in taken):
+            unused |= {f.path: why_unused(f, taken) for f in files if f.path not in used}
+    return list(filter(None, unused.values()))
 
 
 def _keep_apart(sources: list[Source], names: list[str]) -> None:

@@ -8,9 +8,12 @@ import numpy as np
 
 from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.options import CorpusOptions, Out, Recordings
+from praatprosody.corpus.own_pitch import channel_stem
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
+from praatprosody.corpus.tracks import Channel
 from praatprosody.declaration import command
+from praatprosody.io.audio import Audio
 from praatprosody.io.pitch import format_pitch, format_pitch_csv, format_pitch_tier
 from praatprosody.options import Option
 
@@ -21,7 +24,7 @@ _SUFFIXES = {"pitch": ".Pitch", "pitchtier": ".PitchTier", "csv": ".csv"}
 
 @command(
     "pitch recordings --out pitch --format csv",
-    without=["textgrids", "tier", "fields", "metadata", "with_tier"],
+    without=["fields", "metadata", "with_tier"],
 )
 def track_pitch(
     inputs: Recordings,
@@ -32,6 +35,8 @@ def track_pitch(
 ) -> Result:
     """Write F0 every 10 ms as a Pitch (with its other candidates), a PitchTier or CSV.
 
+    Where the speakers of a TextGrid have channels of their own, each channel gets a file.
+
     Examples
     --------
     >>> pitch = pp.track_pitch("examples/english/austen_0880.wav", format="csv").to_pandas()
@@ -40,16 +45,30 @@ def track_pitch(
     """
     with Run("pitch", inputs, out, need="sound", settings={"format": format}, **options) as run:
         run.reading = replace(run.reading, candidates=format == "pitch")
-        written = sum(
-            run.write(source.stem + _SUFFIXES[format], content, file=source.file)
-            for source, content in run.analyse(partial(_pitch_file, format), pool=False)
-        )
+        stems, written = {source.stem for source in run.sources}, 0
+        for source, files in run.analyse(partial(_pitch_files, format), pool=False):
+            for channel, content in files.items():
+                stem = channel_stem(source.stem, channel)
+                if channel and stem in stems:
+                    run.fail(
+                        source.file, f"Its channel's file would be that of {stem}. Rename one."
+                    )
+                else:
+                    written += run.write(stem + _SUFFIXES[format], content, file=source.file)
         run.say(f"Pitch files written: {written}.")
     return run.result
 
 
-def _pitch_file(form: PitchFormat, analysis: Analysis) -> bytes:
-    channel, audio = analysis.voices[0].channel, analysis.audio
+def _pitch_files(form: PitchFormat, analysis: Analysis) -> dict[int, bytes]:
+    """Return a file for each channel in use or, if there is only one, that file under 0."""
+    numbers = sorted(analysis.channels_in_use)
+    files = {
+        number: _pitch_file(form, analysis.channel(number), analysis.audio) for number in numbers
+    }
+    return files if len(files) > 1 else {0: files[numbers[0]]}
+
+
+def _pitch_file(form: PitchFormat, channel: Channel, audio: Audio) -> bytes:
     track = channel.track
     if not len(track.f0):
         track = track.on_frames(audio.start, channel.recording.frame_count)

@@ -10,14 +10,17 @@ from types import TracebackType
 from typing import Any, NamedTuple, TypeVar, Unpack
 
 from praatprosody import registry
-from praatprosody.corpus.analysis import Analysis, Reading
+from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.cache import Cache, limit_megabytes, user_cache
 from praatprosody.corpus.columns import add_columns
+from praatprosody.corpus.listing import Unused
 from praatprosody.corpus.options import CorpusOptions, listed
 from praatprosody.corpus.origins import return_to_originals
 from praatprosody.corpus.outputs import Outputs
 from praatprosody.corpus.pairing import as_inputs, find_sources, input_names
 from praatprosody.corpus.progress import progress
+from praatprosody.corpus.reading import Reading
+from praatprosody.corpus.remarks import about_pauses, about_unused, pause_facts
 from praatprosody.corpus.sources import Inputs, Source
 from praatprosody.corpus.turns import Need
 from praatprosody.corpus.workers import Cores, Failure, Workers, core_count
@@ -64,13 +67,15 @@ class Run(Outputs):
             registry.full_spec("tracker", options.get("tracker") or default_tracker),
             own_pitch=not options.get("tracker"),
             cache=user_cache() if options.get("cache", True) else None,
+            pauses=listed(options.get("pauses")),
         )
         self._cache_limit = limit_megabytes()
         textgrids, pitch, metadata = (
             absolute(path) if path else None
             for path in (options.get("textgrids"), options.get("pitch"), options.get("metadata"))
         )
-        found = find_sources(self.inputs, textgrids=textgrids, pitch=pitch)
+        self.unused: list[Unused] = []
+        found = find_sources(self.inputs, textgrids=textgrids, pitch=pitch, unused=self.unused)
         if renews and out:
             return_to_originals(found, absolute(out))
         if need == "sound":
@@ -97,6 +102,7 @@ class Run(Outputs):
         for source in found:
             if source.problem:
                 self.fail(source.file, source.problem)
+        self.result.record["unused"] = [{"file": str(f), "cause": why} for f, why in self.unused]
         self.people: set[str] = set()
         self._workers = self._choose_workers()
 
@@ -126,6 +132,7 @@ class Run(Outputs):
         self._workers.close(abruptly=error is not None)
         if error is None:
             self._describe_speakers()
+            self.say(*about_pauses(self.files.values()), *about_unused(self.unused))
         super().__exit__(kind, error, _)
 
     def _pool_speakers(self, reading: Reading) -> dict[Source, dict[str, Speaker]]:
@@ -220,8 +227,9 @@ def _do(
     if voices and analysis.audio.channels > 1:
         measured = [voice for voice in voices if "channel" in vars(voice)]
         facts["channels"] = {v.turns.tier or "sound": v.channel.number or "mix" for v in measured}
+    facts |= pause_facts([voice.turns for voice in voices])
     if analysis.notes:
-        facts["notes"] = analysis.notes
+        facts["notes"] = list(dict.fromkeys(analysis.notes))
     return _Done(value, facts, [voice.identity.person for voice in heard], analysis.tracked)
 
 

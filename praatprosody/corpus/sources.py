@@ -2,33 +2,44 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from praatprosody.corpus.journal import Earlier
+from praatprosody.corpus.own_pitch import pitch_by_channel
 from praatprosody.errors import ProsodyError
-from praatprosody.io.audio import Audio, audio_from_praat, open_audio
-from praatprosody.io.pitch import pitch_from_praat, read_pitch
+from praatprosody.io.audio import (
+    Audio,
+    audio_from_praat,
+    audio_from_recording,
+    audio_from_samples,
+    open_audio,
+)
 from praatprosody.io.textgrid import grid_from_praat, grid_from_tgt, read_textgrid
-from praatprosody.speech.pitch import PitchTrack
+from praatprosody.speech.recording import Recording
 from praatprosody.speech.tiers import Grid
-from praatprosody.speech.units import Seconds
 
 
 @dataclass(frozen=True)
 class Bundle:
     """A sound with its TextGrid and corrected pitch, each a path or a parselmouth object.
 
-    The TextGrid may also be a `tgt.TextGrid`. `name` stands for the file's name in the results.
+    The sound may also be a `Recording`, or samples with their rate: ``(array, 16000)``. The
+    TextGrid may also be a `tgt.TextGrid`, or what `read_textgrid` returns. `name` stands for the
+    file's name in the results. `transcript` is for `align`.
     """
 
     sound: Any
     textgrid: Any = None
     pitch: Any = None
     name: str = ""
+    transcript: Any = None
 
 
-Inputs = str | Path | Bundle | Sequence[Any]
+Inputs = str | Path | Bundle | Recording | Sequence[Any]
 
 
 @dataclass(eq=False)
@@ -47,17 +58,28 @@ class Source:
     textgrid: Any = None
     pitch: Any = None
     problem: str = ""
+    transcript: Any = None
     tier: tuple[str, ...] = ()
+    pauses: tuple[str, ...] = ()
     channel: int | None = None
     columns: dict[str, str] = field(default_factory=dict)
     metadata: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    depth: int = 0  # how many folders from the root all sounds of the run share
     earlier: Earlier | None = None
     recalled: bool = False  # from a results folder
     original: Path | None = None  # the input's TextGrid, where `textgrid` is a result
 
     @property
     def files(self) -> list[Path]:
-        return [part for part in (self.sound, self.textgrid, self.pitch) if isinstance(part, Path)]
+        parts = [self.sound, self.textgrid, self.transcript, *self.pitches.values()]
+        return [part for part in parts if isinstance(part, Path)]
+
+    @property
+    def pitches(self) -> dict[int, Any]:
+        """The user's pitch for each channel, and under 0 for the whole sound."""
+        if not (self.pitch is None or isinstance(self.pitch, Path)):
+            _expect(self.pitch, "Pitch", "PitchTier")
+        return pitch_by_channel(self.sound, self.pitch)
 
     @property
     def in_memory(self) -> bool:
@@ -69,6 +91,13 @@ class Source:
     def open_audio(self) -> Audio:
         if isinstance(self.sound, Path):
             return open_audio(self.sound)
+        if isinstance(self.sound, Recording):
+            return audio_from_recording(self.sound)
+        if is_samples(self.sound):
+            # soundfile and librosa put the rate last, and SciPy first.
+            return audio_from_samples(*sorted(self.sound, key=lambda part: isinstance(part, Real)))
+        if isinstance(self.sound, np.ndarray):
+            raise ProsodyError("Give the samples with their rate, as in (samples, 16000).")
         return audio_from_praat(_expect(self.sound, "Sound"))
 
     def read_grid(self) -> Grid | None:
@@ -80,10 +109,11 @@ class Source:
             return grid_from_tgt(self.textgrid)
         return grid_from_praat(_expect(self.textgrid, "TextGrid"))
 
-    def read_pitch(self) -> tuple[PitchTrack, Seconds, Seconds]:
-        if isinstance(self.pitch, Path):
-            return read_pitch(self.pitch)
-        return pitch_from_praat(_expect(self.pitch, "Pitch", "PitchTier"))
+
+def is_samples(thing: Any) -> bool:
+    """Say whether this is an array and a sampling rate, in either order."""
+    is_pair = isinstance(thing, tuple | list) and len(thing) == 2
+    return is_pair and sum(isinstance(part, Real) for part in thing) == 1
 
 
 def class_of(thing: Any) -> str:

@@ -41,6 +41,7 @@ LOWEST_RATE, HIGHEST_RATE = 2_000, 768_000
 MOST_CHANNELS = 64
 
 _KEPT_SAMPLES = 1 << 24  # a sound this short stays in memory
+_LOUD_PASCAL = 4
 _LOUDEST_PASCAL = 100  # 134 dB; a larger sample is a whole number that was never scaled
 
 
@@ -88,6 +89,15 @@ class Audio:
         if self.peak <= _LOUDEST_PASCAL:
             return 1
         return next((scale for scale in (2**15, 2**23) if self.peak <= 2 * scale), 2**31)
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the user should know of samples that lie far outside -1 to 1."""
+        if self.divisor > 1:
+            return [f"Its samples lie far outside -1 to 1, and were divided by {self.divisor}."]
+        if self.peak > _LOUD_PASCAL:
+            return ["Its samples lie well outside -1 to 1. Intensity is right if they are pascals."]
+        return []
 
     def blocks(self) -> Iterator[Samples]:
         """Yield the samples in blocks, with a column for each channel."""

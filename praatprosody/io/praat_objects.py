@@ -3,6 +3,7 @@
 import os
 import re
 import tempfile
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -35,14 +36,18 @@ def call(*arguments: Any) -> Any:
     return _parselmouth().praat.call(*arguments)
 
 
+def class_in(content: bytes) -> str:
+    """Return the class that a Praat file's first bytes name, or "" for any other file."""
+    header = _HEADER.search(content[:400].replace(b"\0", b"").replace(b"\r", b"\n"))
+    return header[header.lastgroup or 0].decode() if header else ""
+
+
 def read_source(path: Path, *classes: str) -> tuple[str, bytes]:
     """Return the class and the bytes of a Praat file that holds one of `classes`."""
     if path.stat().st_size > LARGEST_FILE_MB * 1e6:
         raise ProsodyError(f"{path.name} is over the limit of {LARGEST_FILE_MB} MB. Split it.")
     content = path.read_bytes()
-    head = content[:400].replace(b"\0", b"").replace(b"\r", b"\n")
-    header = _HEADER.search(head)
-    found = header[header.lastgroup or 0].decode() if header else ""
+    found = class_in(content)
     if found not in classes:
         what = f"a {found}" if found else "nothing that Praat can read"
         raise ProsodyError(
@@ -53,6 +58,13 @@ def read_source(path: Path, *classes: str) -> tuple[str, bytes]:
 
 
 def read_object(path: Path, name: str = "") -> Any:
+    # On Windows, Praat composes the accents in a path, and then does not find the file.
+    if not unicodedata.is_normalized("NFC", str(path)):
+        return object_from_bytes(path.read_bytes(), name or path.name)
+    return _read(path, name)
+
+
+def _read(path: Path, name: str) -> Any:
     parselmouth = _parselmouth()
     try:
         return parselmouth.read(str(path))
@@ -67,7 +79,7 @@ def read_object(path: Path, name: str = "") -> Any:
 def object_from_bytes(content: bytes, name: str = "") -> Any:
     with _scratch_file() as path:
         path.write_bytes(content)
-        return read_object(path, name)
+        return _read(path, name)
 
 
 def sound_from_samples(samples: Any, rate: int) -> Any:

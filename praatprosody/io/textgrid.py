@@ -1,7 +1,9 @@
-"""TextGrids in and out. Praat does the reading, so every form that it opens is read alike."""
+"""TextGrids in and out. Praat reads all but the plainest, so every form that it opens is read."""
 
+import codecs
 import re
 from itertools import islice
+from operator import lt
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +19,62 @@ from praatprosody.io.praat_objects import (
 from praatprosody.speech.tiers import Grid, Interval, Tier
 
 _VALUE = re.compile(r'"([^"]*(?:""[^"]*)*)"|(\S+)')
+_PLAIN_HEADER = re.compile(r'File type = "ooTextFile"\s+Object class = "TextGrid"\s')
+# After the long form's words comes a text, a number, or anything else, which spoils the reading.
+_PLAIN_VALUE = re.compile(
+    r'(?:\s++|(?:[a-z=:?]++|\[\d*\]:?)++(?!\S))*+(?:"([^"]*+(?:""[^"]*+)*+)"(?!\S)|(\S+))', re.ASCII
+)
+_CONTROL = re.compile("[\0\r\f\x85\u2028\u2029]")
 
 
-def read_textgrid(path: Path) -> Grid:
-    """Read a TextGrid whole, or refuse it where Praat would silently lose a label or a time."""
+def read_textgrid(path: str | Path) -> Grid:
+    """Read a TextGrid whole, or refuse it where Praat would silently lose a label or a time.
+
+    Parameters
+    ----------
+    path
+        A TextGrid in any form and encoding that Praat opens.
+
+    Examples
+    --------
+    >>> grid = pp.read_textgrid("examples/english/austen_0880.TextGrid")
+    >>> grid.tiers[0].labelled[0]
+    Interval(start=0.21, end=0.33, text='he')
+    """
+    path = Path(path)
     _, content = read_source(path, "TextGrid")
+    return _read_if_plain(content) or _read_with_praat(path, content)
+
+
+def _read_if_plain(content: bytes) -> Grid | None:
+    """Read a flawless text file ourselves. Praat takes longer to start than such a file to read."""
+    wide = content.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE))
+    try:
+        text = content.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n")
+        header = _PLAIN_HEADER.match(text)
+        if not header or _CONTROL.search(text):
+            return None
+        found = _PLAIN_VALUE.findall(text.rstrip(), header.end())
+        grid = _grid_of(found)
+    except (ValueError, StopIteration):
+        return None
+    return grid if _is_flawless(grid, found) else None
+
+
+def _is_flawless(grid: Grid, found: list[tuple[str, str]]) -> bool:
+    """Check that every value was used for what it is, and that Praat would reorder or drop none."""
+    layout = "nnn" + "n" * bool(grid.tiers)
+    for tier in grid.tiers:
+        layout += "ttnnn" + ("nt" if tier.points else "nnt") * len(tier.intervals)
+        starts = [item.start for item in tier.intervals]
+        edges = starts if tier.points else [*starts, tier.end]
+        joined = tier.points or [tier.start, *(item.end for item in tier.intervals)] == edges
+        if not (joined and tier.start < tier.end and all(map(lt, edges, edges[1:]))):
+            return False
+    return grid.start < grid.end and layout == "".join("n" if bare else "t" for _, bare in found)
+
+
+def _read_with_praat(path: Path, content: bytes) -> Grid:
     if content.startswith(b"ooBinaryFile"):
         return grid_from_praat(read_object(path))
     source = textgrid_losses.Source(path.name, content)
@@ -33,24 +86,30 @@ def read_textgrid(path: Path) -> Grid:
 
 def grid_from_praat(textgrid: Any) -> Grid:
     """Copy a `parselmouth.TextGrid`, with its labels and times exactly as they are."""
-    found = _VALUE.findall(short_text(textgrid).split("\n", 2)[2])
-    values = (bare or text.replace('""', '"') for text, bare in found)
     try:
-        start, end, exists = islice(values, 3)
-        tiers = []
-        for _ in range(int(next(values)) if exists == "<exists>" else 0):
-            kind, name, begin, finish, size = islice(values, 5)
-            points = kind == "TextTier"
-            width = 2 if points else 3
-            cells = list(islice(values, width * int(size)))
-            times = (map(float, cells[i::width]) for i in (0, width - 2))
-            intervals = tuple(map(Interval, *times, cells[width - 1 :: width]))
-            tiers.append(Tier(name, float(begin), float(finish), intervals, points))
-        return Grid(float(start), float(end), tuple(tiers))
+        return _grid_of(_VALUE.findall(short_text(textgrid).split("\n", 2)[2]))
     except ValueError:
         raise ProsodyError(
             "The TextGrid has an undefined time. Mend it in a text editor."
         ) from None
+
+
+def _grid_of(found: list[tuple[str, str]]) -> Grid:
+    """Build a grid from its values in order, each found as a quoted text or as a bare number."""
+    values = iter([bare or text.replace('""', '"') for text, bare in found])
+    start, end, exists = islice(values, 3)
+    tiers = []
+    for _ in range(int(next(values)) if exists == "<exists>" else 0):
+        kind, name, begin, finish, size = islice(values, 5)
+        points = bool(("IntervalTier", "TextTier").index(kind))
+        width = 2 if points else 3
+        cells = list(islice(values, width * int(size)))
+        if len(cells) < width * int(size):
+            raise ValueError
+        times = (map(float, cells[i::width]) for i in (0, width - 2))
+        intervals = tuple(map(Interval, *times, cells[width - 1 :: width]))
+        tiers.append(Tier(name, float(begin), float(finish), intervals, points))
+    return Grid(float(start), float(end), tuple(tiers))
 
 
 def grid_from_tgt(textgrid: Any) -> Grid:

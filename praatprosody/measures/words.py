@@ -11,7 +11,7 @@ from praatprosody.speech.units import TIME_STEP, Floats
 
 def measure_words(voice: Voice, words: Sequence[Word]) -> dict[str, Floats]:
     spans, f0 = voice.spans(words), voice.track.f0
-    starts, ends = edges_of(words)
+    starts, ends = edges_of(voice.spoken(words))
     gaps = np.maximum(starts[1:] - ends[:-1], 0)
     others = [word for other in voice.analysis.voices if other is not voice for word in other.words]
     lowest, highest = spans.min(f0), spans.max(f0)

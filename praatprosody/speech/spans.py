@@ -100,3 +100,10 @@ class Spans:
         if filled.any():
             result[filled] = pick.reduceat(contour[self.frames], self._offsets[filled])
         return result
+
+
+def runs(mask: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    """Return the first frame of each run of true values, and the frame after its last."""
+    padded = np.concatenate(([False], mask, [False]))
+    edges = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))

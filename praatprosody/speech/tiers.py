@@ -104,6 +104,15 @@ class Tier:
             for i, time in zip(found.tolist(), moments.tolist(), strict=True)
         ]
 
+    def labels_in(self, starts: ArrayLike, ends: ArrayLike, middles: ArrayLike) -> list[str]:
+        """Return the label at each stretch's middle or, of a point tier, all those inside it."""
+        if not self.points:
+            return self.labels_at(middles)
+        points = self.labelled
+        times = np.array([point.start for point in points])
+        first, stop = (np.searchsorted(times, np.asarray(edge), "right") for edge in (starts, ends))
+        return [" ".join(p.text for p in points[a:b]) for a, b in zip(first, stop, strict=True)]
+
 
 @dataclass(frozen=True)
 class Grid:

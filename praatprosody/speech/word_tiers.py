@@ -1,8 +1,8 @@
-"""Which tiers of a TextGrid hold words, whose they are, and which labels are pauses."""
+"""Which tiers of a TextGrid hold words, and whose they are."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import combinations
 from statistics import fmean, median
@@ -10,42 +10,53 @@ from typing import NamedTuple
 
 from praatprosody.errors import ProsodyError
 from praatprosody.speech.marks import middles, word_at
-from praatprosody.speech.tiers import Grid, Tier, Word
+from praatprosody.speech.pauses import by_spelling
+from praatprosody.speech.tiers import Grid, Interval, Tier, Word
 
 USUAL_NAMES = (
-    *("words", "word", "wrd", "ORT-MAU", "ORT", "TokensAlign"),
+    *("words", "word", "wrd", "wd", "ORT-MAU", "ORT", "TokensAlign"),
     *("mots", "Wörter", "woorden", "palabras", "parole", "sanat", "slova", "слова"),
 )
-# As in "A - words" (MFA, FAVE), "A_words" and "words@A" (ELAN).
-_OWNED = ("(?P<owner>.+?) - {}", "(?P<owner>.+?)[ _:-]+{}", "{}[@_ ](?P<owner>.+)")
-_SILENCES = "sil|sp|pau|brth|SIL|SP|PAU|BRTH|<p:?>"
-_NOISES = "sil|silence|sp|sl|eps|/?s|pause|br|breath|ns|noise|nib|usb|lg|laugh|laughter|cg|ls"
-_PAUSE = re.compile(
-    rf"{_SILENCES}|(?i:[<\[{{(](?!s])(?:{_NOISES})[>\]}})])|[#_+*@.,;:…-]+|\([\d.]+\)"
+# LaBB-CAT has these for words, and others for whole utterances.
+_DOUBTFUL_NAMES = ("transcript", "orthography")
+# As in "A - words" (MFA, FAVE), "A_words", "word - A" (LaBB-CAT) and "wd@A" (ELAN, DoReCo).
+# A later group is tried only where no tier fits an earlier one.
+_OWNED = (
+    ("(?P<owner>.+?) - {}",),
+    ("{} - (?P<owner>.+)", "(?P<owner>.+?)[ _:-]+{}", "{}[@_ ](?P<owner>.+)"),
+    ("(?P<owner>.+?)[ _:-]+{}_.+",),
 )
+_SPELT_LAYER = re.compile("text|ort|form|spell", re.IGNORECASE)
+_NUMBER = re.compile(r"-?\d+([.,]\d+)?(e-?\d+)?%?")
 
 
 class WordTier(NamedTuple):
-    """`owner` is the "A" of "A - words", or "" in a file with one speaker."""
+    """`owner` is the "A" of "A - words", or "" in a file with one speaker.
+
+    `words` are those of the `labelled` intervals that are not spelt as pauses.
+    """
 
     name: str
     owner: str
     words: list[Word]
+    labelled: list[Interval]
 
 
 def words_of(tier: Tier) -> list[Word]:
-    return [word for word in tier.labelled if not _PAUSE.fullmatch(word.text)]
+    """Return a tier's words as far as their spelling tells. `Voice.words` also uses the sound."""
+    return by_spelling(tier.labelled).words
 
 
 def find_word_tiers(
-    grid: Grid, wanted: Sequence[str] = (), *, pauses: bool = False
+    grid: Grid, wanted: Sequence[str] = (), *, pauses: Collection[str] | None = ()
 ) -> list[WordTier]:
     """Return a tier for each speaker: those that `wanted` names or numbers, else the usual ones.
 
     Of wanted tiers that cover the same speech, the first is taken, so names can be alternatives.
-    With `pauses`, labels such as `sil` count too.
+    `pauses` are the labels that the user has declared. With None, no label is a pause.
     """
-    found = _matches(grid, wanted or USUAL_NAMES, loosely=not wanted)
+    usual = _usual(grid)
+    found = _without_layers(grid, _matches(grid, wanted, loosely=False)) if wanted else usual
     if wanted and not found:
         raise ProsodyError(
             f"There is no interval tier {' or '.join(map(_in_quotes, wanted))}. "
@@ -53,10 +64,9 @@ def find_word_tiers(
         )
     tiers = {}
     for i, owner in found.items():
-        tier = grid.tiers[i]
-        tiers[i] = WordTier(
-            tier.name or str(i + 1), owner, tier.labelled if pauses else words_of(tier)
-        )
+        labelled = grid.tiers[i].labelled
+        words = labelled if pauses is None else by_spelling(labelled, pauses).words
+        tiers[i] = WordTier(grid.tiers[i].name or str(i + 1), owner, words, labelled)
     for first, second in combinations(found, 2):
         if first not in tiers or second not in tiers:
             continue
@@ -72,7 +82,6 @@ def find_word_tiers(
                 raise _ambiguous(grid, first, second)
             del tiers[second]
     # A speaker keeps their name when the other speaker's tier is not asked for.
-    usual = _matches(grid, USUAL_NAMES, loosely=True)
     speakers = usual if len(set(usual.values()) - {""}) > 1 else {}
     owners = [
         speakers.get(i) or (tier.owner or tier.name if len(tiers) > 1 else "")
@@ -84,12 +93,19 @@ def find_word_tiers(
     ]
 
 
+def belongs_to(name: str, owner: str) -> bool:
+    """Say whether a tier's name says that it is this speaker's."""
+    name, owner = _folded(name), _folded(owner)
+    return name.startswith(f"{owner} - ") or name.endswith((f"@{owner}", f" - {owner}"))
+
+
 def find_tier(grid: Grid | None, name: str, owner: str = "") -> Tier:
     """Find any tier by name or number. A speaker's own "A - name" comes first."""
     if grid is None:
         raise ProsodyError(f'There is no TextGrid, so no tier "{name}". Add one of the same name.')
+    owned = [f"{owner} - {name}", f"{name}@{owner}", f"{name} - {owner}"]
     for spelling in (str, _folded):
-        for full in [f"{owner} - {name}", f"{name}@{owner}", name] if owner else [name]:
+        for full in [*owned, name, f"{owner}_{name}", f"{name}_{owner}"] if owner else [name]:
             tiers = [tier for tier in grid.tiers if spelling(tier.name) == spelling(full)]
             if len(tiers) > 1:
                 raise ProsodyError(f'Several tiers are "{full}". {list_tiers(grid)} Give a number.')
@@ -97,6 +113,9 @@ def find_tier(grid: Grid | None, name: str, owner: str = "") -> Tier:
                 return tiers[0]
     if name.isdecimal() and 1 <= int(name) <= len(grid.tiers):
         return grid.tiers[int(name) - 1]
+    # The only speaker of a file has no name in our tables, but their tiers may carry one.
+    if not owner and len(speakers := set(_usual(grid).values()) - {""}) == 1:
+        return find_tier(grid, name, speakers.pop())
     raise ProsodyError(f'There is no tier "{name}". {list_tiers(grid)} Choose one of them.')
 
 
@@ -117,6 +136,53 @@ def list_tiers(grid: Grid) -> str:
     return f"The tiers are: {', '.join(listed)}."
 
 
+def _usual(grid: Grid) -> dict[int, str]:
+    found = _matches(grid, USUAL_NAMES, loosely=True)
+    if not found:
+        found = _matches(grid, _DOUBTFUL_NAMES[:1], loosely=True)
+        found = found or _matches(grid, _DOUBTFUL_NAMES[1:], loosely=True)
+        labels = [word.text for i in found for word in words_of(grid.tiers[i])]
+        if not labels or fmean(" " in label for label in labels) > 0.1:
+            return {}
+        if any(not_words(words_of(grid.tiers[i])) for i in found):
+            return {}
+    return _without_layers(grid, found)
+
+
+def _without_layers(grid: Grid, found: dict[int, str]) -> dict[int, str]:
+    """Of tiers with the same boundaries, such as words_text and words_ipa, keep the spelt one."""
+    owned = [i for i, owner in found.items() if owner]
+    if len(owned) < 2:
+        return found
+    kept: list[int] = []
+    for i in sorted(owned, key=lambda i: _rank_as_words(grid.tiers[i])):
+        if not any(_is_layer(grid.tiers[i], grid.tiers[other]) for other in kept):
+            kept.append(i)
+    if len(kept) == len(owned):
+        return found
+    # What all the remaining names share is the layer's name, as in words_text@A and words_text@B.
+    parts = {i: re.split("[@_]", found[i]) for i in kept}
+    shared = set.intersection(*map(set, parts.values())) if len(kept) > 1 else set()
+    owners = {i: "_".join(part for part in parts[i] if part not in shared) for i in kept}
+    return {i: owners.get(i) or owner for i, owner in found.items() if i in kept or not owner}
+
+
+def _rank_as_words(tier: Tier) -> tuple[bool, bool, int]:
+    labels = [word.text for word in words_of(tier)]
+    numbers = all(map(_NUMBER.fullmatch, labels))
+    return numbers, not _SPELT_LAYER.search(tier.name), -len(labels)
+
+
+def _is_layer(tier: Tier, other: Tier) -> bool:
+    ours, theirs = (
+        {(round(item.start, 3), round(item.end, 3)) for item in words_of(own) or own.intervals}
+        for own in (tier, other)
+    )
+    if not words_of(tier):  # a layer that has not been filled in has the boundaries alone
+        return len(ours) > 1 and len(tier.intervals) == len(other.intervals) and theirs <= ours
+    return tier.name != other.name and len(ours & theirs) >= 0.8 * min(len(ours), len(theirs))
+
+
 def _matches(grid: Grid, names: Sequence[str], *, loosely: bool) -> dict[int, str]:
     """Map the index of each matching interval tier to its owner, in the order of `names`."""
     tiers = tuple((i, tier.name) for i, tier in enumerate(grid.tiers) if not tier.points)
@@ -134,9 +200,9 @@ def _matching_names(
         exact = [] if loosely else [i for i in same if tiers[i] == name]
         number = [int(name) - 1] if name.isdecimal() and int(name) - 1 in tiers else []
         found = found | {i: found.get(i, "") for i in exact or same or number}
-    for forms in (_OWNED[:1], _OWNED[1:]):
+    for forms in _OWNED:
         # "content_words" beside "words" is no second speaker.
-        if found and (forms != _OWNED[:1] or not loosely):
+        if found and (forms != _OWNED[0] or not loosely):
             break
         choices = f"(?:{'|'.join(re.escape(_tidy(name)) for name in names)})"
         for form in forms:

@@ -44,7 +44,7 @@ def test_the_main_job(cli, corpus, tmp_path):
 
 def test_measurements_of_a_known_signal(tmp_path):
     write_sound(tmp_path / "a.wav", np.r_[voice([100, 200], 2), np.zeros(RATE)])
-    words = [(0.5, 1.0, "one"), (1.0, 1.2, "sil"), (1.2, 1.6, "two"), (2.3, 2.6, "psst")]
+    words = [(0.5, 1.0, "one"), (1.0, 1.2, "<sil>"), (1.2, 1.6, "two"), (2.3, 2.6, "psst")]
     write_grid(tmp_path / "a.TextGrid", 3, {"words": words})
     one, two, silent = pp.annotate(tmp_path).table()
     assert (one["index"], one["duration"], one["pause_after"], two["pause_before"]) == (

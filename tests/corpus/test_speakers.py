@@ -5,7 +5,7 @@ from making import RATE, make_grid, voice, write_grid, write_sound
 import praatprosody as pp
 from praatprosody.corpus.run import Run
 from praatprosody.io.textgrid import grid_from_praat
-from praatprosody.speech.word_tiers import find_word_tiers, words_of
+from praatprosody.speech.word_tiers import find_word_tiers
 
 FIRST, SECOND = [(0.1, 0.5, "one"), (0.5, 0.9, "two")], [(1.1, 1.5, "three"), (1.5, 1.9, "four")]
 
@@ -19,7 +19,9 @@ def test_usual_names(name):
     assert tiers_found({"phones": FIRST, name: FIRST, "content_words": FIRST}) == [(name, "")]
 
 
-@pytest.mark.parametrize("form", ["{} - words", "{} - word", "words@{}", "{}_words"])
+@pytest.mark.parametrize(
+    "form", ["{} - words", "{} - word", "wd@{}", "{}_words", "word - {}", "transcript - {}"]
+)
 def test_two_speakers(form):
     one, other = form.format("A"), form.format("B")
     assert tiers_found({one: FIRST, other: SECOND}) == [(one, "A"), (other, "B")]
@@ -43,13 +45,6 @@ def test_an_ambiguous_word_tier_lists_the_tiers():
     with pytest.raises(pp.ProsodyError, match="by name or number"):
         find_word_tiers(twice, ["words"])
     assert len(find_word_tiers(twice, ["2"])) == 1
-
-
-def test_pauses_are_not_words():
-    labels = ["", " ", "sil", "sp", "pau", "<p:>", "<sil>", "<eps>", "#", "_", "brth", "{SL}", "+"]
-    labels += ["<unk>", "Pau", "[haʊs]", "NA"]
-    tier = make_grid(20, {"words": [(i, i + 1, text) for i, text in enumerate(labels)]}).tiers[0]
-    assert [word.text for word in words_of(tier)] == labels[-4:]
 
 
 @pytest.mark.parametrize(
@@ -118,7 +113,7 @@ def test_an_interval_on_a_shared_tier_belongs_to_the_speaker_in_it(interview):
 def test_a_pitch_file_that_lacks_a_speaker_is_refused(interview):
     write_sound(interview / "pitch" / "a.wav", np.r_[voice(110, 1), np.zeros(RATE)])
     pp.track_pitch(interview / "pitch", interview / "pitch")
-    failure = pp.annotate(interview / "a.wav", pitch=interview / "pitch").failures[0]
+    failure = pp.annotate(interview / "a.wav", pitch=interview / "pitch", channel=0).failures[0]
     assert 'next to nothing for "B - words"' in failure
 
 
@@ -171,3 +166,94 @@ def test_a_point_tier_gives_the_labels_inside_each_word(tmp_path):
         "H* L-",
         "",
     ]
+
+
+SCORED = [(start, end, "0.87") for start, end, _ in FIRST]
+
+
+@pytest.mark.parametrize(
+    ("tiers", "found"),
+    [
+        ({"words_confidence": SCORED, "words_x": FIRST}, [("words_x", "")]),
+        ({"words_ipa": FIRST, "words_orth": FIRST}, [("words_orth", "")]),
+        ({"pos - words": FIRST[:1], "plain - words": FIRST}, [("plain - words", "")]),
+        (
+            {"words_text@A": FIRST, "words_ipa@A": FIRST, "words_text@B": SECOND},
+            [("words_text@A", "A"), ("words_text@B", "B")],
+        ),
+        (
+            {"A_words_conf": SCORED, "A_words_text": FIRST, "B_words_text": SECOND},
+            [("A_words_text", "A"), ("B_words_text", "B")],
+        ),
+    ],
+)
+def test_tiers_with_the_same_boundaries_are_one_speakers_layers(tiers, found):
+    assert tiers_found(tiers) == found
+
+
+@pytest.mark.parametrize(("form", "count"), [("{} - {}", 2), ("{}@{}", 2), ("{}@{}", 1)])
+def test_each_speaker_has_their_own_other_tiers(tmp_path, form, count):
+    write_sound(tmp_path / "a.wav", voice(120, 2))
+    speakers = [("ann", FIRST), ("bob", SECOND)][:count]
+    tiers = {form.format("word", who): words for who, words in speakers}
+    tiers |= {form.format("ph", who): [(0, 2, who)] for who, _ in speakers}
+    write_grid(tmp_path / "a.TextGrid", 2, tiers)
+    rows = pp.annotate(tmp_path, with_tier="ph").table("words.csv")
+    assert [row["ph"] for row in rows] == ["ann", "ann", "bob", "bob"][: 2 * count]
+
+
+def median_of_each(analysis):
+    return {own.turns.owner: round(own.speaker.f0_median, -1) for own in analysis.voices}
+
+
+@pytest.mark.parametrize("need", ["words", "any"])
+@pytest.mark.parametrize("form", ["tx@{}", "{} - utterances", "Satz@{}", "{}"])
+def test_speakers_on_utterance_tiers_are_not_pooled(tmp_path, form, need):
+    write_sound(tmp_path / "a.wav", np.r_[voice(110), voice(220)])
+    tiers = {form.format("A"): [(0, 1, "who is it")], form.format("B"): [(1, 2, "it is me")]}
+    write_grid(
+        tmp_path / "a.TextGrid",
+        2,
+        tiers | {"ft@A": [(0, 1, "wer ist da")]} if "@" in form else tiers,
+    )
+    with Run("test", tmp_path, None, need=need) as run:
+        assert [value for _, value in run.analyse(median_of_each)] == [{"A": 110, "B": 220}]
+
+
+def test_a_translation_is_no_second_speaker(tmp_path):
+    write_sound(tmp_path / "a.wav", voice(110, 2))
+    write_grid(
+        tmp_path / "a.TextGrid", 2, {"de": [(0, 2, "wer ist da")], "en": [(0, 2, "who is it")]}
+    )
+    assert pp.annotate(tmp_path).record["speakers"]["count"] == 1
+
+
+def test_speaker_id_has_a_value_for_each_speaker_that_was_counted(tmp_path):
+    for path in ("cs/male/1", "cs/male/2", "de/male/1"):
+        write_sound(tmp_path / f"{path}.wav", voice(120))
+        write_grid(tmp_path / f"{path}.TextGrid", 1, {"words": FIRST[:1]})
+    for inputs, fields in (
+        (tmp_path, "{}/{speaker}/{}"),
+        ([tmp_path / "cs", tmp_path / "de"], "{speaker}/{}"),
+    ):
+        rows = pp.annotate(inputs, fields=fields).table("words.csv")
+        assert [row["speaker_id"] for row in rows] == ["cs/male", "cs/male", "de/male"]
+        assert {row["speaker"] for row in rows} == {"male"}
+
+
+@pytest.mark.parametrize("form", ["pitch", "pitchtier"])
+def test_each_microphone_keeps_its_own_pitch_file(interview, tmp_path_factory, form):
+    folder = tmp_path_factory.mktemp("pitch")
+    written = pp.track_pitch(interview, folder, format=form).outputs
+    assert [name.split(".")[0] for name in written[:2]] == ["a_ch1", "a_ch2"]
+    result = pp.annotate(interview, pitch=folder)
+    rows, tracked = result.table("words.csv"), pp.annotate(interview).table("words.csv")
+    assert [row["f0_mean"] for row in rows] == [row["f0_mean"] for row in tracked]
+    assert [row["pitch_source"][:5] for row in rows] == ["a_ch2"] * 3 + ["a_ch1"] * 2
+    assert result.record["unused"] == []
+
+
+def test_one_pitch_file_is_not_given_to_two_microphones(interview):
+    pp.track_pitch(interview, interview / "mix", channel=0)
+    failures = pp.annotate(interview / "a.wav", pitch=interview / "mix").failures
+    assert "one pitch for them all" in failures[0]

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from making import make_grid
 
 from praatprosody import ProsodyError
-from praatprosody.io.textgrid import format_textgrid, grid_from_praat, read_textgrid
+from praatprosody.io.praat_objects import object_from_bytes
+from praatprosody.io.textgrid import _read_if_plain, format_textgrid, grid_from_praat, read_textgrid
 from praatprosody.praat.reply import literal
 from praatprosody.speech.tiers import Grid, Interval, Tier
 
@@ -115,3 +116,14 @@ def test_round_trip(tmp_path_factory, times, name, data):
     path = tmp_path_factory.getbasetemp() / "round.TextGrid"
     path.write_bytes(format_textgrid(grid))
     assert read_textgrid(path) == grid
+
+
+def by_praat(content):
+    return grid_from_praat(object_from_bytes(content))
+
+
+def test_a_file_that_is_read_without_praat_is_read_as_praat_does():
+    plain = {path: _read_if_plain(path.read_bytes()) for path in FORMS.glob("*.TextGrid")}
+    assert plain[FORMS / "long.TextGrid"] and plain[FORMS / "utf16be_praat_default.TextGrid"]
+    for path, grid in plain.items():
+        assert grid is None or grid == by_praat(path.read_bytes()), path.name

@@ -1,0 +1,28 @@
+"""How a run reads its recordings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from praatprosody import registry
+from praatprosody.corpus.cache import Cache
+from praatprosody.corpus.sources import Source
+from praatprosody.corpus.turns import Need
+from praatprosody.speech.tiers import Grid
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a run reads every one of its recordings."""
+
+    need: Need = "words"
+    tier: tuple[str, ...] = ()
+    channel: int | None = None
+    with_tier: tuple[str, ...] = ()
+    tracker: str = registry.DEFAULT_TRACKER
+    own_pitch: bool = True
+    candidates: bool = False
+    skip: float = 0.0
+    cache: Cache | None = None
+    read_grid: Callable[[Source], Grid | None] = Source.read_grid
+    pauses: tuple[str, ...] = ()
+    listens: bool = True  # else pauses are told by their spelling alone
