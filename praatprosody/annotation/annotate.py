@@ -150,6 +150,7 @@ def _annotate(
         "digest": analysis.digest,
         "channel": analysis.chosen_channel,
         "tier": analysis.reading.tier or source.tier,
+        "pauses": analysis.pauses,
         "tiers": tier_digests(source.read_grid() if source.earlier else analysis.grid),
         "voices": before.get("voices", {})
         | {own.voice.turns.owner: own.notes for own in annotations},

@@ -35,6 +35,7 @@ def recall(folder: Path, results: Sequence[Source]) -> None:
             source.pitch = source.pitch or _find(folder, notes, "pitch")
             source.tier, source.path = tuple(notes["tier"]), notes["path"]
             source.columns, source.metadata = notes["columns"], notes["metadata"]
+            source.pauses = tuple(notes.get("pauses", ()))
             source.recalled, source.channel = True, notes.get("channel")
             if "textgrid" in notes:
                 source.original = _find(folder, notes, "textgrid") or Path(notes["textgrid"][-1])
