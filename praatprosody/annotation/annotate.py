@@ -1,24 +1,22 @@
 """The `annotate` command."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Unpack
 
 from praatprosody import registry
-from praatprosody.annotation.corrections import marks_of
-from praatprosody.annotation.earlier import (
-    ADVICE,
-    edited_elsewhere,
-    find_edits,
-    read_with_edits,
-    tier_digests,
-)
+from praatprosody.annotation.corrections import Work, marks_of, unused_tiers
+from praatprosody.annotation.earlier import History, read_with_edits
+from praatprosody.annotation.table import WordTable
 from praatprosody.annotation.tiers import VoiceAnnotation
 from praatprosody.corpus.analysis import Analysis
-from praatprosody.corpus.options import Coder, CorpusOptions, Out, Recordings
-from praatprosody.corpus.origins import whereabouts
+from praatprosody.corpus.options import CorpusOptions, Out, Recordings, coder_option
+from praatprosody.corpus.origins import recorded_options, remembering_folder
+from praatprosody.corpus.outline import outline
+from praatprosody.corpus.pairing import as_inputs
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.declaration import Form, command
@@ -26,9 +24,13 @@ from praatprosody.errors import ProsodyError
 from praatprosody.io.atomic import digest
 from praatprosody.io.tables import Rows
 from praatprosody.io.textgrid import format_textgrid
+from praatprosody.labelling.marking import Marking, ModelChoice, Models, OneModel, units_of
 from praatprosody.labelling.model import DEFAULT_MODEL, Model
 from praatprosody.labelling.options import model_option
-from praatprosody.speech.marks import STAR, without
+from praatprosody.labelling.task import BOUNDARY, PROMINENCE
+from praatprosody.options import Spec
+
+AUTO, NO_CODER = "auto", "none"
 
 
 @command(
@@ -37,6 +39,7 @@ from praatprosody.speech.marks import STAR, without
         "Annotate folder",
         "annotated",
         ("tier", "fields", "metadata", "with_tier", "pitch", "coder", "model"),
+        answers={"coder": None},
         script=("annotate_folder", "tier", "fields", "coder", "model"),
     ),
 )
@@ -44,16 +47,26 @@ def annotate(
     inputs: Recordings,
     out: Out = None,
     *,
-    coder: Coder = registry.DEFAULT_CODER,
+    coder: Annotated[
+        Spec | None,
+        coder_option(
+            "How melody is coded, or none. auto: as the results folder was made, or else "
+            f"{registry.DEFAULT_CODER}. See `plugins()`."
+        ),
+    ] = AUTO,
     model: Annotated[
-        str | Path, model_option("A prominence model that you trained or adapted.")
-    ] = DEFAULT_MODEL,
+        OneModel | Sequence[OneModel] | Mapping[Any, OneModel] | None,
+        model_option(
+            "A model that you trained or adapted; give several for several tasks. Other tasks keep "
+            "the model that the results folder was made with. default: the shipped ones."
+        ),
+    ] = None,
     **options: Unpack[CorpusOptions],
 ) -> Result:
-    """Add melody and prominence tiers to each recording's TextGrid, and write `words.csv`.
+    """Add tiers for melody, accents and phrase ends to each TextGrid, and write `words.csv`.
 
-    What the user has corrected in `out` since an earlier run is kept. With `coder=None` there is
-    no melody tier.
+    What the user has corrected in `out` since an earlier run is kept, and so are the options that
+    `out` was made with, until others are given. With `coder=None` there is no melody tier.
 
     Examples
     --------
@@ -61,108 +74,145 @@ def annotate(
     >>> "disposed" in set(words[words.prominent == 1].word)
     True
     """
-    for_words = Model.load(model)
-    for_syllables = Model.load(model, syllables=True)
+    folder = remembering_folder("annotate", as_inputs(inputs), out)
+    recorded = recorded_options(folder, "annotate") if folder else {}
+    if coder == AUTO:
+        coder = recorded.get("coder", registry.DEFAULT_CODER)
+    coder = None if coder == NO_CODER else coder
+    earlier = _remembered_models(folder, recorded, model) if folder else {}
+    models = Models.load(model or DEFAULT_MODEL, besides=list(earlier.values()))
+    copies = {f"model-{task}.json": own.to_bytes() for task, own in models.chosen.items()}
     with Run(
         "annotate",
         inputs,
         out,
-        settings={"coder": coder, "model": model, "model_digest": digest(for_words.to_bytes())},
-        plugins={"coder": [coder] if coder else [], "features": for_words.features},
-        default_tracker=for_words.tracker,
+        settings={
+            "coder": coder,
+            "model": model or recorded.get("model", DEFAULT_MODEL),
+            "model_files": list(copies),
+            "model_digest": digest(b"".join(m.to_bytes() for m in models.for_words.values())),
+        },
+        plugins={"coder": [coder] if coder else [], "features": models.features},
+        default_tracker=models.tracker,
         renews=True,
         **options,
     ) as run:
-        twins = {}
-        if run.folder and not run.folder.overwrite:
-            run.reading = replace(run.reading, read_grid=read_with_edits)
-            find_edits(run.folder, run.sources)
-            twins = run.folder.notes_by_sound()
-        task = partial(_annotate, coder, for_words.bare(), for_syllables.bare())
-        counts: Counter[str] = Counter()
-        for source, done in run.analyse(task):
-            notes = done.notes | whereabouts(source, run.result.out)
-            name = f"{source.stem}.TextGrid"
-            if run.folder and (
-                other := edited_elsewhere(run.folder, source, twins.get(notes["digest"], {}))
-            ):
-                run.fail(
-                    source.file,
-                    f"Your edits for it are in {other}. Give the same input as before, "
-                    f"or move that file to {run.folder.folder / name}",
-                )
-            elif run.write(
-                name, done.textgrid, file=source.file, keeps=source.earlier, notes=notes
-            ):
-                counts.update(done.counts)
-                for rows in done.rows:
-                    run.append("words.csv", rows)
-        run.say(_summary(counts))
+        if coder == recorded.get("coder") != registry.DEFAULT_CODER and folder:
+            run.remembered["coder"] = coder or NO_CODER
+        if kept := [name for name, own in earlier.items() if own in models.chosen.values()]:
+            run.remembered["model"] = ", ".join(kept)
+        if _annotate_all(run, coder, models.bare()) and run.folder:
+            for name, content in copies.items():
+                run.write(name, content)
     return run.result
+
+
+def _remembered_models(
+    folder: Path, recorded: Mapping[str, Any], given: ModelChoice | None
+) -> dict[str, Model]:
+    """A results folder has a copy of each model that is not a shipped one."""
+    if DEFAULT_MODEL in (given if isinstance(given, list | tuple) else [given]):
+        return {}
+    names = [str(folder / name) for name in recorded.get("model_files", [])]
+    # Release 0.1.0 kept only the model's name.
+    if "model_files" not in recorded and not given and recorded.get("model") != DEFAULT_MODEL:
+        names = [recorded["model"]]
+    try:
+        return {name: Model.load(name) for name in names}
+    except ProsodyError as error:
+        if given:
+            return {}
+        raise ProsodyError(
+            f"{folder} was made with a model that cannot be used now. {error} Give it with "
+            "`model=`, or give `model='default'`."
+        ) from None
+
+
+def _annotate_all(run: Run, coder: str | None, models: Models) -> int:
+    """Write each TextGrid and the table. Return how many files were done."""
+    anew = set(run.sources) if run.folder and run.folder.overwrite else set()
+    table = WordTable(run, pooled=True)
+    for source in (source for source in run.sources if source not in anew):
+        earlier = run.folder and run.folder.earlier(f"{source.stem}.TextGrid")
+        # Where the corpus's TextGrid is gone, the result is all that still has the words.
+        needed = earlier and (earlier.worked_on or (source.recalled and source.textgrid is None))
+        if run.folder and earlier and needed and not run.folder.is_input(earlier.path):
+            source.earlier = earlier
+    run.reading = replace(run.reading, read_grid=partial(read_with_edits, models.roles))
+    counts: Counter[str] = Counter()
+    for source, done in run.analyse(partial(_annotate, coder, models)):
+        if run.write(
+            f"{source.stem}.TextGrid",
+            done.textgrid,
+            file=source.file,
+            replaces=source.earlier,
+            worked_on=done.worked_on,
+            notes=done.notes,
+        ):
+            counts.update(done.counts)
+            table.add(source, done.textgrid, done.rows)
+    run.say(_summary(counts))
+    table.finish()
+    return counts["files"]
 
 
 class _Annotated(NamedTuple):
     textgrid: bytes
     rows: list[Rows]
+    worked_on: bool
     notes: dict[str, Any]
     counts: Counter[str]
 
 
-def _annotate(
-    coder: str | None,
-    for_words: Model,
-    for_syllables: Model,
-    analysis: Analysis,
-) -> _Annotated:
-    source, voices = analysis.source, analysis.voices
-    before = source.earlier.notes if source.earlier else {}
-    if source.earlier:
-        _check_same_recording(analysis, before)
-    has_words = voices[0].turns.speech is not None
-    if not has_words:
-        analysis.notes.append("There is no word tier, so the units marked are syllables.")
-        if for_syllables == for_words:
-            analysis.notes.append(
-                "Unless you trained this model on syllables, do not trust it on them."
-            )
-    annotations = [
-        VoiceAnnotation(
-            voice,
-            for_words if has_words else for_syllables,
-            marks,
-            before.get("voices", {}).get(marks.owner, {}) if marks else {},
+def _annotate(coder: str | None, models: Models, analysis: Analysis) -> _Annotated:
+    history = History(analysis, models.roles)
+    analysis.grid = history.grid
+    voices, versions = analysis.voices, (history.given, history.edited)
+    earlier = [marks_of(voices, version) for version in versions]
+    annotations = []
+    for voice, *own in zip(voices, *earlier, strict=True):
+        fresh = Marking(voice, units_of(voice, own[1] or own[0]), models)
+        in_input, in_result = (
+            Work(marks, version, fresh) if marks and version else None
+            for marks, version in zip(own, versions, strict=True)
         )
-        for voice, marks in zip(voices, marks_of(voices, analysis.grid_or_empty), strict=True)
-    ]
-    ours = [tier for own in annotations if own.earlier for tier in own.earlier.tiers]
-    grid = without(analysis.grid_or_empty, ours)
+        annotations.append(VoiceAnnotation(fresh, in_input, in_result))
+    # The tiers of a speaker whom this run leaves out stay as they are.
+    left = unused_tiers(versions[1], earlier[1]) or unused_tiers(versions[0], earlier[0])
+    grid = replace(analysis.grid_or_empty, tiers=(*analysis.grid_or_empty.tiers, *left))
     counts = Counter(files=1)
-    for own in annotations:
-        grid = own.with_prominence(own.with_melody(grid, coder))
-        unit = "words" if has_words else "syllables"
-        counts.update({unit: len(own.units), f"prominent {unit}": own.labels.count(STAR)})
-        if own.units and not own.voice.track.voiced.any():
-            analysis.notes.append(
-                f'No frame of "{own.voice.turns.tier}" is voiced, so do not trust its marks.'
-            )
-        counts.update(kept=len(own.own))
-    notes = {
-        "digest": analysis.digest,
-        "channel": analysis.chosen_channel,
-        "tier": analysis.reading.tier or source.tier,
-        "pauses": analysis.pauses,
-        "tiers": tier_digests(source.read_grid() if source.earlier else analysis.grid),
-        "voices": before.get("voices", {})
-        | {own.voice.turns.owner: own.notes for own in annotations},
+    for annotation in annotations:
+        grid = annotation.with_marks(annotation.with_melody(grid, coder))
+        counts.update(_counts(annotation))
+        analysis.notes += _warnings(annotation.marking)
+    notes = history.notes | {
+        "outline": outline(voices[0].channel),
+        "voices": history.voice_notes | {own.voice.turns.owner: own.notes for own in annotations},
     }
-    return _Annotated(format_textgrid(grid), [own.rows() for own in annotations], notes, counts)
+    worked_on = history.worked_on or any(own.worked_on for own in annotations)
+    rows = [annotation.rows() for annotation in annotations]
+    return _Annotated(format_textgrid(grid), rows, worked_on, notes, counts)
 
 
-def _check_same_recording(analysis: Analysis, before: Any) -> None:
-    """A sound may be moved or be cleaned up, but with both changed it is another recording."""
-    moved = str(analysis.source.sound) not in before.get("sound", [])
-    if moved and before.get("digest", analysis.digest) != analysis.digest:
-        raise ProsodyError(f"The output holds your edits for another sound of this name. {ADVICE}")
+def _warnings(marking: Marking) -> list[str]:
+    voice, models, found = marking.voice, marking.models, []
+    if marking.unit == "syllable":
+        found.append("There is no word tier, so the units marked are syllables.")
+        if models.for_syllables[PROMINENCE] == models.for_words[PROMINENCE]:
+            found.append("Unless you trained this model on syllables, do not trust it on them.")
+    if marking.units and not voice.track.voiced.any():
+        found.append(f'No frame of "{voice.turns.tier}" is voiced, so do not trust its marks.')
+    return found
+
+
+def _counts(annotation: VoiceAnnotation) -> dict[str, int]:
+    marking, unit = annotation.marking, annotation.marking.unit
+    return {
+        f"{unit}s": len(marking.units),
+        f"prominent {unit}s": sum(marking.yes(PROMINENCE)),
+        "phrases": len(set(marking.phrase_indices)) if BOUNDARY in marking.models.tasks else 0,
+        "kept": annotation.kept,
+    }
 
 
 def _summary(counts: Counter[str]) -> str:
@@ -171,6 +221,8 @@ def _summary(counts: Counter[str]) -> str:
         if total := counts[unit]:
             marked = counts[f"prominent {unit}"]
             parts.append(f"Prominent: {marked} of {total} {unit} ({marked / total:.0%}).")
+    if counts["phrases"]:
+        parts.append(f"Phrases: {counts['phrases']}.")
     if counts["kept"]:
         parts.append(f"Marks kept as you corrected or checked them: {counts['kept']}.")
     return " ".join(parts)

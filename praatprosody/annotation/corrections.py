@@ -1,28 +1,32 @@
 """Which marks are the user's own, and the speakers and words that they belong to now."""
 
-import math
-from collections.abc import Sequence
-from difflib import SequenceMatcher
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from praatprosody.annotation.earlier import ADVICE
+from praatprosody.annotation.earlier import ADVICE, Version, tier_digest
+from praatprosody.annotation.written import Written, as_written, spelling_digest
 from praatprosody.corpus.analysis import Voice
 from praatprosody.errors import ProsodyError
-from praatprosody.speech.marks import Marks, find_marks, middles, without, word_at
-from praatprosody.speech.tiers import Grid, Interval, Word
+from praatprosody.labelling.marking import Marking
+from praatprosody.labelling.task import PROMINENCE
+from praatprosody.speech.marks import STARS, Marks, check_label, check_parts, is_checked
+from praatprosody.speech.matching import Pairs, middles, pair_by_spelling, same_times, word_at
+from praatprosody.speech.tiers import Tier, Word
 from praatprosody.speech.word_tiers import words_of
 
-_NOWHERE = Word(-math.inf, -math.inf, "")
+Labels = dict[int, str]  # by the unit's index
 
 
-def marks_of(voices: Sequence[Voice], grid: Grid) -> list[Marks | None]:
+def marks_of(voices: Sequence[Voice], version: Version | None) -> list[Marks | None]:
     """Find each voice's earlier tiers: by its name or, if that has changed, by its words."""
-    found = find_marks(grid)
+    found = dict(version.marks) if version else {}
     chosen = [found.pop(voice.turns.owner, None) for voice in voices]
     for marks in found.values():
         free = [i for i, voice in enumerate(voices) if not chosen[i] and _fit(marks, voice.words)]
         if free:
             chosen[free[0]] = marks
-        elif not scored_words(marks, grid) and (_edits(marks) or _has_checks(marks)):
+        elif version and not _words_beside(marks, version) and _is_worked_on(marks, version):
             raise ProsodyError(
                 f'Your work on the tier "{marks.stars.name}" fits no speaker any more. '
                 f"Give their word tier its old name. {ADVICE}"
@@ -30,74 +34,189 @@ def marks_of(voices: Sequence[Voice], grid: Grid) -> list[Marks | None]:
     return chosen
 
 
-def scored_words(marks: Marks, grid: Grid, name: str = "") -> list[Word]:
-    """Return the words that stood beside these marks: those of the tier `name`, if it is there."""
-    ours = [tier for own in find_marks(grid).values() for tier in own.tiers]
-    tiers = [tier for tier in without(grid, ours).tiers if not tier.points]
-    named = [tier for tier in tiers if tier.name == name]
-    if len(named) == 1:
-        return words_of(named[0])
+def unused_tiers(version: Version | None, used: Sequence[Marks | None]) -> list[Tier]:
+    """Return our tiers for the speakers that this run leaves out."""
+    unused = [m for m in version.marks.values() if m not in used] if version else []
+    return [tier for marks in unused for tier in marks.tiers]
+
+
+@dataclass(eq=False)
+class Work:
+    """What the user did to one speaker's tiers in one TextGrid, by the units that there are now.
+
+    `fresh` has the models' own marks for those units.
+    """
+
+    marks: Marks
+    version: Version
+    fresh: Marking
+
+    @cached_property
+    def written(self) -> Written:
+        return as_written(self.marks, self.version.notes)
+
+    def edits(self, role: str) -> Labels:
+        """Return the labels that the user has set or removed, now or before an earlier run."""
+        labels, written = self._labels(role), self._as_written(role)
+        corrected = self._words_of(self.written.corrected.get(role, ()))
+        edits = {i: own for i, own in enumerate(labels) if own != written[i] or i in corrected}
+        self._check_none_is_lost(role, edits)
+        return self._now(edits)
+
+    def inherited(self, role: str) -> set[int]:
+        """Return the units whose label came with the input, and has not been changed since."""
+        if not (units := self.written.inherited.get(role)):
+            return set()
+        labels, written = self._labels(role), self._by_word(self.written.labels[role])
+        return set(self._now({i: "" for i in self._words_of(units) if labels[i] == written[i]}))
+
+    def confirmed(self, role: str) -> Labels:
+        """Return the labels in the stretches that are checked for this tier."""
+        labels = self._now(dict(enumerate(self._labels(role))))
+        return {i: labels[i] for i, check in self.checks.items() if is_checked(check, role)}
+
+    @cached_property
+    def missing(self) -> list[str]:
+        """The tiers that the user cannot have checked, as they were not there."""
+        return [role for role in self.fresh.models.roles if self.marks.tier(role) is None]
+
+    @cached_property
+    def checks(self) -> Labels:
+        labels = enumerate(self.marks.checks(self._words, self._pairs))
+        return self._now({i: self.without_missing(label) for i, label in labels if label})
+
+    def without_missing(self, check: str) -> str:
+        text, unchecked = check_parts(check)
+        return check_label(text, [*unchecked, *self.missing])
+
+    @property
+    def melody_is_edited(self) -> bool:
+        noted, melody = self.written.melody, self.marks.melody
+        # Without the journal nobody can tell, and it is coded anew unless it would then be lost.
+        if melody is None or noted is None:
+            return bool(melody and self.version.is_result)
+        return noted != tier_digest(melody)
+
+    @cached_property
+    def _words(self) -> list[Word]:
+        """The units as they stand in that TextGrid."""
+        voice, scored = self.fresh.voice, self.marks.scores.labelled
+        if voice.turns.speech is None or same_times(voice.words, scored):
+            return self.fresh.units
+        return _words_beside(self.marks, self.version, voice) or voice.words
+
+    @cached_property
+    def _pairs(self) -> Pairs:
+        """The scored unit of each of those."""
+        words, same = self._words, len(self._words) == len(self.marks.scores.labelled)
+        if same and words and words[0].text and spelling_digest(words) == self.written.spelling:
+            return {index: index for index in range(len(words))}
+        return self.marks.pairs(words)
+
+    @cached_property
+    def _places(self) -> Pairs:
+        """After a new alignment, a mark follows its word and not its time."""
+        return pair_by_spelling(self.fresh.units, self._words)
+
+    def _now(self, labels: Labels) -> Labels:
+        return {new: labels[old] for new, old in self._places.items() if old in labels}
+
+    def _labels(self, role: str) -> list[str]:
+        return self.marks.labels(self._words, role, self._pairs)
+
+    def _as_written(self, role: str) -> list[str]:
+        """Return the labels that we gave. Only those of the stars can be read from the scores."""
+        if self.marks.tier(role) is None:
+            return self._labels(role)
+        if role == STARS:
+            return self._by_word(self.marks.guesses())
+        if role in self.written.labels:
+            return self._by_word(self.written.labels[role])
+        if self._scored_alike:
+            stars = self._now(dict(enumerate(self._labels(STARS))))
+            again = self.fresh.with_given({STARS: stars}).labels(role)
+            plain = self.fresh.labels(role)
+            guesses = zip(self._labels(role), plain, again, strict=True)
+            return [own if own == other else guess for own, guess, other in guesses]
+        known = {"", *(c for t in self.fresh.models.tasks for c in self.fresh.model(t).classes)}
+        self._note_doubt(role)
+        return [label if label in known else "" for label in self._labels(role)]
+
+    @cached_property
+    def _scored_alike(self) -> bool:
+        """Whether the present models made these tiers, and so show what the user has changed."""
+        scored = self.marks.scores.labelled
+        return same_times(self.fresh.units, scored) and [
+            unit.text for unit in scored
+        ] == self.fresh.scores(PROMINENCE)
+
+    def _note_doubt(self, role: str) -> None:
+        if self.marks.marked(role):
+            self.fresh.voice.analysis.notes.append(
+                f'The tier "{role}" is of another model, and has no journal that would show your '
+                "corrections. Only those in checked stretches were kept."
+            )
+
+    @cached_property
+    def _word_of_unit(self) -> list[int | None]:
+        """Units that the user has joined belong to one word."""
+        found = word_at(self._words, middles(self.marks.scores.labelled))
+        for word, unit in self._pairs.items():
+            found[unit] = word
+        return found
+
+    def _words_of(self, units: Iterable[int]) -> set[int]:
+        return {word for unit in units if (word := self._word_of_unit[unit]) is not None}
+
+    def _by_word(self, labels: Sequence[str]) -> list[str]:
+        found = [""] * len(self._words)
+        for word, unit in self._pairs.items():
+            found[word] = labels[unit]
+        for other, label in zip(self._word_of_unit, labels, strict=True):
+            if other is not None and not found[other]:
+                found[other] = label
+        return found
+
+    def _check_none_is_lost(self, role: str, edits: Labels) -> None:
+        placed = set(self._places.values())
+        lost = [
+            self._words[index] for index, label in edits.items() if label and index not in placed
+        ]
+        scored, marked = self.marks.scores.labelled, self.marks.marked(role)
+        ours = self.marks.guesses() if role == STARS else self.written.labels.get(role)
+        corrected = set(self.written.corrected.get(role, ()) if role != STARS else ())
+        on_words, on_units = (word_at(own, middles(marked)) for own in (self._words, scored))
+        covering = set(word_at(marked, middles(scored)))
+        for number, (mark, word, unit) in enumerate(zip(marked, on_words, on_units, strict=True)):
+            if unit is None:
+                lost += [mark] if word is None and number not in covering else []
+            elif self._word_of_unit[unit] is None and ours is not None:
+                lost += [mark] if mark.text != ours[unit] or unit in corrected else []
+        if lost:
+            raise ProsodyError(
+                f'Your mark at {lost[0].start:.2f} s on the tier "{role}" is on no word, or on one '
+                f"that the input no longer has. Move or delete it. {ADVICE}"
+            )
+
+
+def _words_beside(marks: Marks, version: Version, voice: Voice | None = None) -> list[Word]:
+    """Return the words that stood beside these marks: on the voice's tier, if that is there."""
+    tiers = [tier for tier in version.rest.tiers if not tier.points]
+    named = [tier for tier in tiers if voice and tier.name == voice.turns.tier]
+    if voice and len(named) == 1:
+        same = named[0] in voice.analysis.grid_or_empty.tiers
+        return voice.words if same else words_of(named[0])
     return next((words for words in map(words_of, tiers) if _fit(marks, words)), [])
 
 
-def old_places(words: Sequence[Word], old_words: Sequence[Word]) -> list[Word]:
-    """Return where each word was. After a new alignment, a mark follows its word, not its time."""
-    new, old = ([_spelling(word) for word in own] for own in (words, old_words))
-    if new == old or not old_words:
-        return list(old_words or words)
-    places = [_NOWHERE] * len(words)
-    for _, first, stop, old_first, old_stop in SequenceMatcher(None, new, old).get_opcodes():
-        before = old_words[old_first:old_stop]
-        if stop - first == len(before):  # the same words, or the same ones respelt
-            places[first:stop] = before
-        elif before:  # words that were split or joined are known only if they have not moved
-            for index in range(first, stop):
-                if any(words[index].start == word.start for word in before):
-                    places[index] = words[index]
-    return places
-
-
-def own_marks(marks: Marks, places: Sequence[Word], corrected: Sequence[float]) -> dict[int, str]:
-    """Return the user's label for each word that they changed or checked, by the word's index.
-
-    `corrected` has the times of earlier corrections. The tiers alone no longer show one of those
-    once a later model has come to agree with it.
-    """
-    edits = _edits(marks)
-    for mark, number in zip(edits, word_at(places, middles(edits)), strict=True):
-        if number is None and not any(mark.start <= time < mark.end for time in middles(places)):
-            raise ProsodyError(
-                f'Your mark at {mark.start:.2f} s on the tier "{marks.stars.name}" is on no word, '
-                f"or on one that the input no longer has. Move or delete it. {ADVICE}"
-            )
-    guesses, checked = marks.guesses(places), marks.are_checked(places)
-    remembered = set(word_at(places, corrected))
-    return {
-        i: label
-        for i, label in enumerate(marks.labels(places))
-        if label != guesses[i] or checked[i] or i in remembered
-    }
-
-
-def _edits(marks: Marks) -> list[Interval]:
-    """The stars that the user has removed, set or confirmed."""
-    scored, starred = marks.scores.labelled, marks.stars.labelled
-    removed = zip(scored, marks.labels(scored), marks.guesses(scored), strict=True)
-    present = zip(starred, marks.guesses(starred), marks.are_checked(starred), strict=True)
-    return [word for word, label, guess in removed if guess and not label] + [
-        mark for mark, guess, seen in present if seen or mark.text != guess
-    ]
-
-
-def _has_checks(marks: Marks) -> bool:
-    return bool(marks.checked and marks.checked.labelled)
+def _is_worked_on(marks: Marks, version: Version) -> bool:
+    scored, written = marks.scores.labelled, as_written(marks, version.notes)
+    ours = {**written.labels, STARS: marks.guesses()}
+    edited = any(marks.tier(r) and marks.labels(scored, r) != list(own) for r, own in ours.items())
+    return edited or any(written.corrected.values()) or any(marks.checks(scored))
 
 
 def _fit(marks: Marks, words: Sequence[Word]) -> bool:
     """Say whether these are the words that were scored, but for a few moved boundaries."""
     scored = {word[:2] for word in marks.scores.labelled}
     return 2 * sum(word[:2] in scored for word in words) > max(len(scored), len(words))
-
-
-def _spelling(word: Word) -> str:
-    return "".join(filter(str.isalnum, word.text.casefold()))

@@ -1,11 +1,10 @@
 """The `plot` command, and what it shows as plain data."""
 
-import json
 import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -14,7 +13,8 @@ from typing import Annotated, Any, NamedTuple, Self, Unpack
 import numpy as np
 
 from praatprosody import registry
-from praatprosody.annotation.earlier import tier_digest
+from praatprosody.annotation.corrections import Work
+from praatprosody.annotation.earlier import History, tier_digest
 from praatprosody.annotation.tiers import VoiceAnnotation
 from praatprosody.corpus.analysis import Analysis, Voice
 from praatprosody.corpus.options import (
@@ -25,6 +25,7 @@ from praatprosody.corpus.options import (
     coder_option,
     out_option,
 )
+from praatprosody.corpus.origins import recorded_options, results_folder
 from praatprosody.corpus.outputs import split_out
 from praatprosody.corpus.result import Drawing, Result
 from praatprosody.corpus.run import Run
@@ -32,12 +33,14 @@ from praatprosody.corpus.sources import Inputs, Source
 from praatprosody.declaration import command
 from praatprosody.errors import ProsodyError
 from praatprosody.folders import absolute
-from praatprosody.labelling.model import DEFAULT_MODEL, Model
+from praatprosody.labelling.marking import Marking, Models, mark_voice, units_of
+from praatprosody.labelling.model import DEFAULT_MODEL
 from praatprosody.labelling.options import model_option
+from praatprosody.labelling.task import PROMINENCE
 from praatprosody.melody.stylisation import stylise_voice
 from praatprosody.options import Option, Spec
 from praatprosody.report.utterance import MarkedWord, Picture, VoicePicture
-from praatprosody.speech.marks import Marks, find_marks, middles
+from praatprosody.speech.marks import STARS, Marks, find_marks
 from praatprosody.speech.pitch import PitchTrack
 from praatprosody.speech.tiers import Tier
 from praatprosody.speech.units import Seconds
@@ -136,8 +139,7 @@ class _View:
     end: Seconds | None
     coder: str | None
     model: str | Path
-    for_words: Model
-    for_syllables: Model
+    models: Models
 
     @classmethod
     def of(
@@ -145,11 +147,8 @@ class _View:
     ) -> Self:
         if not (-math.inf if start is None else start) < (math.inf if end is None else end):
             raise ProsodyError("`start=` must come before `end=`.")
-        for_words, for_syllables = (
-            Model.load(DEFAULT_MODEL if model == AUTO else model, syllables=syllables).bare()
-            for syllables in (False, True)
-        )
-        return cls(start, end, coder, model, for_words, for_syllables)
+        models = Models.load(DEFAULT_MODEL if model == AUTO else model).bare()
+        return cls(start, end, coder, model, models)
 
     def run(self, inputs: Inputs, out: Path | None, options: CorpusOptions) -> Run:
         coder = registry.DEFAULT_CODER if self.coder == AUTO else self.coder
@@ -158,8 +157,8 @@ class _View:
             inputs,
             out,
             settings={name: getattr(self, name) for name in ("start", "end", "coder", "model")},
-            plugins={"coder": [coder] if coder else [], "features": self.for_words.features},
-            default_tracker=self.for_words.tracker,
+            plugins={"coder": [coder] if coder else [], "features": self.models.features},
+            default_tracker=self.models.tracker,
             **options,
         )
 
@@ -176,14 +175,17 @@ class _View:
         return Picture(analysis.source.stem, start, end, voices).between(start, end)
 
     def _voice(self, voice: Voice, marks: Marks | None) -> VoicePicture:
-        syllables = voice.turns.speech is None
-        own = VoiceAnnotation(voice, self.for_syllables if syllables else self.for_words, marks, {})
         if marks and self.model == AUTO:
-            labels, scores = marks.labels(own.units), marks.scores
+            own = mark_voice(voice, self.models)
+            scored, pairs = marks.scores.labelled, marks.pairs(own.units)
+            scores = [scored[pairs[i]].text if i in pairs else "" for i in range(len(own.units))]
         else:
-            empty = replace(voice.analysis.grid_or_empty, tiers=())
-            labels, scores = own.labels, own.with_prominence(empty).tiers[1]
-        words = zip(own.units, labels, scores.labels_at(middles(own.units)), strict=True)
+            own = Marking(voice, units_of(voice, marks), self.models)
+            given = History(voice.analysis, self.models.roles).given if marks else None
+            if given and (ours := given.marks.get(voice.turns.owner)):
+                own = VoiceAnnotation(own, Work(ours, given, own), None).marking
+            scores = own.scores(PROMINENCE)
+        words = zip(own.units, own.labels(STARS), scores, strict=True)
         melody, stylised = self._melody(voice, marks.melody if marks else None)
         return VoicePicture(
             voice.turns.owner,
@@ -192,7 +194,7 @@ class _View:
             tuple(MarkedWord(*word, label, score) for word, label, score in words),
             tuple(melody.labelled) if melody else (),
             points=bool(melody and melody.points),
-            syllables=syllables,
+            syllables=own.unit == "syllable",
         )
 
     def _melody(self, voice: Voice, given: Tier | None) -> tuple[Tier | None, PitchTrack | None]:
@@ -214,10 +216,10 @@ class _View:
 
 def _recorded_coder(source: Source) -> str | None:
     """Return the coder that `annotate` noted in the folder of an annotated TextGrid."""
-    for folder in source.textgrid.parents if isinstance(source.textgrid, Path) else ():
-        with suppress(OSError, ValueError, LookupError, TypeError, ProsodyError):
-            if (record := json.loads((folder / "run.json").read_bytes()))["command"] == "annotate":
-                return registry.full_spec("coder", str(record["options"]["coder"]))
+    folder = results_folder(source.result.path.parent) if source.result else None
+    coder = recorded_options(folder, "annotate").get("coder") if folder else None
+    with suppress(ProsodyError):  # its plugin is not installed here
+        return registry.full_spec("coder", coder) if coder else None
     return None
 
 

@@ -1,18 +1,17 @@
-"""One recording's new TextGrid and its rows of `words.csv`."""
+"""One speaker's new tiers and their rows of `words.csv`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from praatprosody.annotation.corrections import old_places, own_marks, scored_words
+from praatprosody.annotation.corrections import Labels, Work
 from praatprosody.annotation.earlier import tier_digest
-from praatprosody.corpus.analysis import Voice
+from praatprosody.annotation.written import written_notes
 from praatprosody.io.tables import Rows
-from praatprosody.io.textgrid import read_textgrid
-from praatprosody.labelling.model import Model, probability
+from praatprosody.labelling.marking import Marking
+from praatprosody.labelling.model import probability
+from praatprosody.labelling.task import ACCENT_TYPE, BOUNDARY, BOUNDARY_TONE, PROMINENCE
 from praatprosody.measures.words import measure_words
 from praatprosody.speech.marks import (
     CHECKED,
@@ -20,77 +19,98 @@ from praatprosody.speech.marks import (
     SCORES,
     STAR,
     STARS,
-    Marks,
-    mark_value,
-    middles,
+    check_label,
+    check_parts,
+    is_checked,
     tier_name,
 )
-from praatprosody.speech.syllables import syllables
-from praatprosody.speech.tiers import Grid, Interval, Tier, Word
-from praatprosody.speech.units import Floats
+from praatprosody.speech.matching import middles
+from praatprosody.speech.tiers import Grid, Interval, Tier
 
-_SILENT_LOGIT = -10.0
+_COLUMN_ORDER = (ACCENT_TYPE, BOUNDARY, BOUNDARY_TONE)
 
 
-@dataclass
+@dataclass(eq=False)
 class VoiceAnnotation:
-    """One speaker's marks. `earlier` has their tiers from before, `noted` the journal's notes."""
+    """`fresh` has the models' marks. The user's work may be in the input and in the result."""
 
-    voice: Voice
-    model: Model
-    earlier: Marks | None
-    noted: Mapping[str, Any]
+    fresh: Marking
+    in_input: Work | None
+    in_result: Work | None
     melody_digest: str = ""
 
-    @cached_property
-    def units(self) -> list[Word]:
-        if self.voice.turns.speech is not None:
-            return self.voice.words
-        if self.earlier:  # the user's corrections belong to the syllables that they saw
-            return [unit._replace(text="") for unit in self.earlier.scores.labelled]
-        return syllables(self.voice.recording, self.voice.track)
+    def __post_init__(self) -> None:
+        self.voice, self.units = self.fresh.voice, self.fresh.units
+        self.roles = self.fresh.models.roles
+        self._works = [work for work in (self.in_input, self.in_result) if work]
+        self.edits: dict[str, Labels] = {}
+        self._inherited: dict[str, set[int]] = {}
+        self._confirmed: dict[str, Labels] = {}
+        for role in self.roles:
+            self._gather(role)
 
     @cached_property
-    def logits(self) -> Floats:
-        logits = self.model.logits(self.voice.features(self.model.features, self.units))
-        # A word that was silenced, as names are for privacy, still has its length.
-        silent = self.voice.erased(self.units)
-        return np.where(silent, np.minimum(logits, _SILENT_LOGIT), logits)
+    def marking(self) -> Marking:
+        given = {role: self._confirmed[role] | self.edits[role] for role in self.roles}
+        for task in self.fresh.models.tasks:
+            if task.within and task.within.tier != task.tier:
+                # A word that the user has given an accent's type has an accent.
+                stars, edited = given[task.within.tier], self.edits[task.within.tier]
+                for index, label in self.edits[task.tier].items():
+                    if label not in ("", "?") and index not in edited and not stars.get(index):
+                        stars[index] = STAR
+                # A star that was added gets a type, and one that was removed takes its type along.
+                applies = self.fresh.with_given(given).yes(task.within)
+                confirmed = self._confirmed[task.tier].items()
+                kept = {i: own for i, own in confirmed if bool(own) == applies[i]}
+                given[task.tier] = kept | self.edits[task.tier]
+        return self.fresh.with_given(given)
 
     @cached_property
-    def own(self) -> dict[int, str]:
-        """The user's labels, by the unit's index."""
-        if self.earlier is None:
-            return {}
-        return own_marks(self.earlier, self._places, self.noted.get("corrected", []))
+    def labels(self) -> dict[str, list[str]]:
+        return {role: self.marking.labels(role) for role in self.roles}
 
     @cached_property
-    def labels(self) -> list[str]:
-        guesses = (STAR if logit >= 0 else "" for logit in self.logits.tolist())
-        return [self.own.get(index, guess) for index, guess in enumerate(guesses)]
+    def checks(self) -> list[str]:
+        """Each unit's label on the checked tier. A mark that a model adds there is not checked."""
+        found: Labels = {}
+        for work in self._works:
+            for index, label in work.checks.items():
+                text, unchecked = check_parts(label)
+                other = check_parts(found[index])[1] if index in found else unchecked
+                found[index] = check_label(text, set(unchecked) & set(other))
+        for index, label in found.items():
+            text, unchecked = check_parts(label)
+            given = self.marking.given
+            added = [r for r in self.roles if self.labels[r][index] and index not in given[r]]
+            found[index] = check_label(text, [*unchecked, *added])
+        return [found.get(index, "") for index in range(len(self.units))]
 
-    @cached_property
-    def checked(self) -> list[bool]:
-        return self.earlier.are_checked(self._places) if self.earlier else [False] * len(self.units)
+    @property
+    def kept(self) -> int:
+        """How many units have a mark of the user's."""
+        return len({index for own in self.marking.given.values() for index in own})
+
+    @property
+    def worked_on(self) -> bool:
+        return bool(self.kept or any(work.melody_is_edited for work in self._works))
 
     @property
     def notes(self) -> dict[str, Any]:
-        """What the journal keeps, so that the next run can tell the user's edits."""
-        corrected = [self.units[index] for index in self.own if not self.checked[index]]
-        return {"corrected": middles(corrected), "melody": self.melody_digest}
+        scores = self.fresh.scores(PROMINENCE)
+        notes = written_notes(self.units, scores, self.labels, self.edits, self._inherited)
+        return notes | {"melody": self.melody_digest}
 
     def with_melody(self, grid: Grid, coder: str | None) -> Grid:
-        old = self.earlier.melody if self.earlier else None
-        self.melody_digest = self.noted.get("melody", "")
-        edited = (
-            old and self.voice.analysis.source.earlier and tier_digest(old) != self.melody_digest
-        )
-        if old and (edited or coder is None):
+        having = [work for work in self._works if work.marks.melody]
+        edited = [work for work in having if work.melody_is_edited]
+        kept = next(reversed(edited or (having if coder is None else [])), None)
+        if kept and kept.marks.melody:
+            self.melody_digest = kept.written.melody or ""
             if coder:
-                self.voice.analysis.notes.append(
-                    f'The tier "{old.name}" was kept as you edited it.'
-                )
-            return self._with(grid, old, MELODY)
+                note = f'The tier "{kept.marks.melody.name}" was kept as you edited it.'
+                self.voice.analysis.notes.append(note)
+            return self._with(grid, kept.marks.melody, MELODY)
         if coder is None:
             return grid
         coding = self.voice.code(coder)
@@ -98,59 +118,73 @@ class VoiceAnnotation:
         self.melody_digest = tier_digest(grid.tiers[-1])
         return grid
 
-    def with_prominence(self, grid: Grid) -> Grid:
-        # A score that was rounded up to 0.50 would read as a star that the user has removed.
-        scores = [
-            f"{score if logit >= 0 else min(score, 0.49):.2f}"
-            for score, logit in zip(
-                probability(self.logits).tolist(), self.logits.tolist(), strict=True
-            )
-        ]
-        grid = grid.with_tier(self._name(STARS), _labelled(self.units, self.labels))
-        grid = grid.with_tier(self._name(SCORES), _labelled(self.units, scores))
-        if not (self.earlier and self.earlier.checked):
-            return grid.with_tier(self._name(CHECKED), [])
-        if self.earlier.are_checked(self.units) == self.checked:
-            return self._with(grid, self.earlier.checked, CHECKED)
-        # The words have moved, and what was checked moves with them.
-        labels = self.earlier.checked.labels_at(middles(self._places))
-        return grid.with_tier(self._name(CHECKED), _labelled(self.units, labels))
+    def with_marks(self, grid: Grid) -> Grid:
+        grid = self._with_labels(grid, STARS, self.labels[STARS])
+        grid = self._with_labels(grid, SCORES, self.fresh.scores(PROMINENCE))
+        grid = self._with(grid, self._checked_tier(grid), CHECKED)
+        for role in (role for role in self.roles if role != STARS):
+            grid = self._with_labels(grid, role, self.labels[role])
+        return grid
 
     def rows(self) -> Rows:
-        units = self.units
+        units, marking, tasks = self.units, self.marking, self.fresh.models.tasks
+        logits = marking.logits(PROMINENCE)
+        later = dict.fromkeys(task for task in (*_COLUMN_ORDER, *tasks) if task in tasks)
         columns = {
             "index": range(1, len(units) + 1),
             "start": [unit.start for unit in units],
             "end": [unit.end for unit in units],
             "word": [unit.text for unit in units],
-            "score": probability(self.logits),
-            "logit": self.logits,
-            "predicted": (self.logits >= 0).astype(int),
-            "checked": self.checked,
-            "prominent": list(map(mark_value, self.labels)),
+            "score": probability(logits),
+            "logit": logits,
+            "predicted": (logits >= 0).astype(int),
+            "checked": [is_checked(label, STARS) for label in self.checks],
+            **marking.columns([PROMINENCE]),
             **measure_words(self.voice, units),
             "pitch_source": self.voice.channel.pitch_source,
-            "unit": "syllable" if self.voice.turns.speech is None else "word",
+            "unit": marking.unit,
             "speaker_id": self.voice.identity.id,
+            **marking.columns(task for task in later if task != PROMINENCE),
         }
+        if BOUNDARY in tasks:
+            columns |= {"phrase_index": marking.phrase_indices, "nuclear": marking.nuclear}
         return self.voice.rows(columns, middles(units))
+
+    def _gather(self, role: str) -> None:
+        """The result's labels come before the input's, unless they were only taken from there."""
+        given, own = self.in_input, self.in_result
+        edits, confirmed = (given.edits(role), given.confirmed(role)) if given else ({}, {})
+        ours, taken = (own.edits(role), own.inherited(role)) if own else ({}, set())
+        newer = {index: label for index, label in ours.items() if index not in taken}
+        older = {index: confirmed.get(index, ours[index]) for index in taken & ours.keys()}
+        self.edits[role] = older | edits | newer
+        self._inherited[role] = self.edits[role].keys() - newer.keys()
+        self._confirmed[role] = (own.confirmed(role) if own else {}) | confirmed
+
+    def _checked_tier(self, grid: Grid) -> Tier:
+        """Keep the user's stretches, and mend them where a word has moved into or out of one."""
+        tier = Tier.filled("", grid.start, grid.end, [])
+        for work in self._works:
+            if old := work.marks.checked:
+                stretches = [
+                    own._replace(text=work.without_missing(own.text)) for own in old.labelled
+                ]
+                tier = tier.overlaid(stretches)
+        shown = zip(self.units, self.checks, tier.labels_at(middles(self.units)), strict=True)
+        return tier.overlaid(
+            [unit._replace(text=label) for unit, label, old in shown if label != old]
+        )
 
     def _name(self, role: str) -> str:
         return tier_name(self.voice.turns.owner, role)
-
-    @cached_property
-    def _places(self) -> list[Word]:
-        """Where each unit stood when the user worked on it."""
-        output = self.voice.analysis.source.earlier
-        if not (output and self.earlier and self.voice.words):
-            return self.units
-        old_grid = read_textgrid(output.path)
-        return old_places(self.units, scored_words(self.earlier, old_grid, self.voice.turns.tier))
 
     def _with(self, grid: Grid, tier: Tier, role: str) -> Grid:
         named = replace(tier, name=grid.free_name(self._name(role)))
         return replace(grid, tiers=(*grid.tiers, named))
 
-
-def _labelled(units: Sequence[Word], labels: Sequence[str]) -> list[Interval]:
-    return [Interval(unit.start, unit.end, text) for unit, text in zip(units, labels, strict=True)]
+    def _with_labels(self, grid: Grid, role: str, labels: Sequence[str]) -> Grid:
+        intervals = (
+            Interval(unit.start, unit.end, text)
+            for unit, text in zip(self.units, labels, strict=True)
+        )
+        return grid.with_tier(self._name(role), intervals)

@@ -55,7 +55,9 @@ class Analysis:
 
     @cached_property
     def grid(self) -> Grid | None:
-        return None if self.reading.need == "sound" else self.reading.read_grid(self.source)
+        if self.reading.need == "sound":
+            return None
+        return self.reading.read_grid(self) if self.reading.read_grid else self.source.read_grid()
 
     @property
     def grid_or_empty(self) -> Grid:
@@ -125,7 +127,7 @@ class Analysis:
         turns = [voice.turns for voice in self.voices]
         if self.reading.need == "sound" and self.audio.channels > 1:
             try:
-                turns = self.turns_in(self.reading.read_grid(self.source), "any")
+                turns = self.turns_in(self.source.read_grid(), "any")
             except ProsodyError as error:
                 self.notes.append(f"Its channels were chosen without the TextGrid. {error}")
         return {self.channel_number(own.stretches) for own in turns if own.stretches != []}

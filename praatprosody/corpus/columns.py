@@ -58,14 +58,18 @@ def find_column(name: str, users: Sequence[str], ours: Collection[str], option: 
     )
 
 
+def note_depth(sources: Sequence[Source]) -> None:
+    roots = {_root(source) for source in sources if isinstance(source.sound, Path)}
+    levels = zip(*roots, strict=False)
+    depth = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    for source in sources:
+        source.depth = depth
+
+
 def add_columns(sources: Sequence[Source], fields: str | None, metadata: Path | None) -> list[str]:
     """Give each source its columns, or a problem. Return the columns' names."""
     usable = [source for source in sources if not source.problem]
-    roots = {_root(source) for source in usable if isinstance(source.sound, Path)}
-    levels = zip(*roots, strict=False)
-    depth = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
-    for source in usable:
-        source.depth = depth
+    note_depth(usable)
     # A results folder brings the columns that it was made with, unless the user gives others.
     recalled = {(*s.columns, *next(iter(s.metadata.values()), ())) for s in usable}
     if len(recalled) == 1 and not (fields or metadata):

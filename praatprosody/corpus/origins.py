@@ -1,58 +1,100 @@
-"""What a results folder remembers of its corpus, so that it can be an input itself."""
+"""What a results folder remembers of its corpus and options, so that it can be an input itself."""
 
+import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from praatprosody.corpus.journal import read_journal
+from praatprosody.corpus.journal import JOURNAL_NAME, RECORD, Notes, as_found, read_journal
 from praatprosody.corpus.sources import Source
 from praatprosody.folders import absolute
-
-_PARTS = ("sound", "textgrid", "pitch")
 
 
 def whereabouts(source: Source, out: Path | None) -> dict[str, Any]:
     """Note where a source's files are, also from `out`, in case both are moved together."""
-    notes: dict[str, Any] = {"columns": source.columns, "metadata": source.metadata}
-    notes["path"] = source.path
-    for part in _PARTS:
-        if out and isinstance(path := getattr(source, part), Path):
+    notes: dict[str, Any] = {"stem": source.stem, "path": source.path, "given": source.given}
+    notes |= {"tier": source.tier, "channel": source.channel, "pauses": source.pauses}
+    notes |= {"columns": source.columns, "metadata": source.metadata}
+    # A result may be deleted or corrected further, so what counts is the TextGrid behind it.
+    textgrid = source.original if source.result else source.textgrid
+    for part, path in (("sound", source.sound), ("textgrid", textgrid), ("pitch", source.pitch)):
+        if out and isinstance(path, Path):
             notes[part] = [str(path)]
             with suppress(ValueError):  # on another drive
-                notes[part].insert(0, os.path.relpath(path, out))
-    return notes
+                notes[part] = [os.path.relpath(path, out), str(path)]
+    return notes | ({"stamp": stamp(source.sound)} if "sound" in notes else {})
+
+
+def stamp(sound: Path) -> list[int]:
+    """A sound with the size and time that were noted need not be read to be known again."""
+    status = sound.stat()
+    return [status.st_size, status.st_mtime_ns]
+
+
+def find_noted(folder: Path, notes: Notes, part: str) -> Path | None:
+    places = (absolute(folder / place) for place in notes.get(part, []))
+    return next((path for path in places if path.is_file()), None)
 
 
 def recall(folder: Path, results: Sequence[Source]) -> None:
-    """Give each TextGrid that we wrote in `folder` its sound, word tier, pitch and columns."""
-    journal = read_journal(folder) if results else {}
-    for source in results:
-        notes = journal.get(f"{source.stem}.TextGrid", [{}])[-1].get("notes", {})
-        if sound := _find(folder, notes, "sound"):
-            source.sound, source.file, source.problem = sound, source.stem + sound.suffix, ""
-            source.pitch = source.pitch or _find(folder, notes, "pitch")
-            source.tier, source.path = tuple(notes["tier"]), notes["path"]
-            source.columns, source.metadata = notes["columns"], notes["metadata"]
-            source.pauses = tuple(notes.get("pauses", ()))
-            source.recalled, source.channel = True, notes.get("channel")
-            if "textgrid" in notes:
-                source.original = _find(folder, notes, "textgrid") or Path(notes["textgrid"][-1])
-        elif "sound" in notes:
-            source.problem = (
-                f"Its sound is no longer at {notes['sound'][-1]}. "
-                "Give the sounds' folder as the input, and this folder as `textgrids=`."
-            )
+    """Give each TextGrid that we wrote below `folder` its sound, word tier, pitch and columns."""
+    if results and (top := results_folder(folder)):
+        journal = read_journal(top)
+        for source in results:
+            name = (folder / f"{source.stem}.TextGrid").relative_to(top).as_posix()
+            recall_from(top, journal.get(name, [{}])[-1].get("notes", {}), source)
 
 
-def return_to_originals(sources: Sequence[Source], out: Path) -> None:
-    """Where a source is its own result in `out`, take the TextGrid that it was made from."""
+def results_folder(folder: Path) -> Path | None:
+    return next((own for own in (folder, *folder.parents) if (own / JOURNAL_NAME).exists()), None)
+
+
+def recall_from(folder: Path, notes: Notes, source: Source) -> None:
+    if sound := find_noted(folder, notes, "sound"):
+        source.sound, source.file, source.problem = sound, source.stem + sound.suffix, ""
+        source.path, source.recalled = notes["path"], True
+        source.original = find_noted(folder, notes, "textgrid")
+        read_as_before(folder, notes, source)
+    elif "sound" in notes:
+        source.problem = (
+            f"Its sound is no longer at {notes['sound'][-1]}. "
+            "Give the corpus in its new place as the input, and this folder as `out=`."
+        )
+
+
+def read_as_before(folder: Path, notes: Notes, source: Source) -> None:
+    """Give a recording the word tier, channel, pitch file and columns that it had."""
+    source.tier, source.channel = tuple(notes.get("tier", ())), notes.get("channel")
+    source.columns, source.metadata = notes["columns"], notes["metadata"]
+    source.pitch = source.pitch or find_noted(folder, notes, "pitch")
+    source.pauses, source.given = tuple(notes.get("pauses", ())), notes.get("given", {})
+
+
+def find_results(sources: Iterable[Source]) -> None:
+    """Give each source whose TextGrid `annotate` wrote what was noted about that TextGrid."""
+    journal, above = cache(read_journal), cache(results_folder)
     for source in sources:
-        if source.recalled and source.textgrid == out / f"{source.stem}.TextGrid":
-            source.textgrid = source.original
+        if isinstance(path := source.textgrid, Path) and (folder := above(path.parent)):
+            entries = journal(folder).get(path.relative_to(folder).as_posix(), [])
+            if entries and entries[-1].get("command") == "annotate":
+                source.result = as_found(path, entries)
+                source.original = find_noted(folder, entries[-1]["notes"], "textgrid")
 
 
-def _find(folder: Path, notes: Mapping[str, Any], part: str) -> Path | None:
-    places = (absolute(folder / place) for place in notes.get(part, []))
-    return next((path for path in places if path.is_file()), None)
+def recorded_options(folder: Path, command: str) -> dict[str, Any]:
+    """Return the options with which `command` last wrote to `folder`, if it did."""
+    for name in (RECORD, f"run-{command.replace(' ', '-')}.json"):
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            if (record := json.loads((folder / name).read_bytes()))["command"] == command:
+                return dict(record["options"])
+    return {}
+
+
+def remembering_folder(command: str, inputs: Sequence[Any], out: str | Path | None) -> Path | None:
+    """Return the results folder whose options hold for a run: `out`, or else one of its inputs."""
+    folders = [absolute(out)] if out else []
+    folders += [item for item in inputs if isinstance(item, Path)]
+    return next((folder for folder in folders if recorded_options(folder, command)), None)

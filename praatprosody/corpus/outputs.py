@@ -4,13 +4,15 @@ import json
 import platform
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from praatprosody import registry
-from praatprosody.corpus.journal import RECORD, Earlier, OutputFolder
+from praatprosody.corpus.folder import OutputFolder
+from praatprosody.corpus.journal import RECORD, Earlier, Notes
 from praatprosody.corpus.result import Drawing, Result, rendered, some_of
 from praatprosody.errors import ProsodyError, explain
 from praatprosody.folders import absolute
@@ -72,8 +74,11 @@ class Outputs:
             "seed": settings.get("seed"),
         }
         self._tables: dict[str, LongTable | None] = {}
+        self.table_notes: dict[str, Notes] = {}
 
     def __enter__(self) -> Self:
+        if self.folder:
+            self.folder.open()
         return self
 
     def __exit__(
@@ -89,6 +94,8 @@ class Outputs:
         finally:
             for table in filter(None, self._tables.values()):
                 table.close()
+            if self.folder:
+                self.folder.close()
 
     def say(self, *parts: str | list[dict[str, Any]]) -> None:
         """Add lines of text, or tables as lists of rows, to what the user is told."""
@@ -104,14 +111,17 @@ class Outputs:
         content: bytes | Iterable[bytes],
         *,
         file: str = "",
-        keeps: Earlier | None = None,
-        notes: Mapping[str, Any] | None = None,
+        replaces: Earlier | None = None,
+        worked_on: bool = False,
+        notes: Notes | None = None,
     ) -> bool:
         """Write an output whole. If that is refused or fails, so does the input `file`."""
+        notes = {**self._notes_on(file), **(notes or {})}
         chunks = [content] if isinstance(content, bytes) else content
         try:
             if self.folder:
-                self.folder.write(name, self.result.keeping(name, chunks), keeps=keeps, notes=notes)
+                chunks = self.result.keeping(name, chunks)
+                self.folder.write(name, chunks, replaces=replaces, worked_on=worked_on, notes=notes)
             else:
                 self.result.contents[name] = b"".join(chunks)
         except (ProsodyError, OSError) as error:
@@ -145,24 +155,28 @@ class Outputs:
         self.result.outputs.append(name)
         return True
 
-    def append(self, name: str, rows: Rows) -> None:
+    def append(self, name: str, rows: Rows, place: str = "") -> None:
         """Add to a table of any length. It is written when the run ends."""
         self.result.note_kinds(name, rows)
         try:
             if name not in self._tables:
                 self._tables[name] = LongTable(self.result.out)
             if table := self._tables[name]:
-                table.append(rows)
+                table.append(rows, place)
         except OSError as error:
             if broken := self._tables.get(name):
                 broken.close()
             self._tables[name] = None
             self.fail(name, explain(error))
 
+    def _notes_on(self, file: str) -> Notes:
+        """Return what the journal keeps with every output of the input `file`."""
+        return {}
+
     def _finish(self) -> None:
         for name, table in self._tables.items():
             if table:
-                self.write(name, table.chunks())
+                self.write(name, table.chunks(), notes=self.table_notes.get(name))
         noted = defaultdict(list)
         for file, fate in self.files.items():
             for note in fate.get("notes", []):
@@ -171,19 +185,27 @@ class Outputs:
             self.say(f"{some_of(files)}: {note}")
         if len(noted) > 10:
             self.say(f"run.json has {len(noted) - 10} more notes.")
+        folder = self.folder
+        earlier = folder.earlier(RECORD) if folder else None
+        # The outputs of earlier runs keep their record: under its own name, or in `run.json`.
+        renewed = folder if not earlier or self.result.outputs else None
+        if renewed and earlier and earlier.worked_on:
+            with suppress(OSError):  # it is tried again, and reported, when the record is written
+                renewed.copy_aside(RECORD)
+        elif renewed and earlier and earlier.command != renewed.command:
+            self.write(f"run-{earlier.command.replace(' ', '-')}.json", earlier.path.read_bytes())
+        if folder and folder.copies:
+            self.say(
+                f"Files that you had worked on were first copied to {folder.aside}: "
+                f"{len(folder.copies)} ({some_of(sorted(folder.copies))})."
+            )
         record = self.result.record
         record["summary"] = [part for part in self.result.summary if isinstance(part, str)]
         record["files"] = list(self.files.values())
-        if self.folder:
-            self._write_record(self.folder)
+        if renewed:
+            self._write_record(renewed)
 
     def _write_record(self, folder: OutputFolder) -> None:
-        """The outputs of earlier runs keep their record: under its own name, or in `run.json`."""
-        earlier, other = folder.earlier(RECORD), folder.last_command(RECORD)
-        if earlier and not self.result.outputs:
-            return
-        if earlier and other and other != folder.command and not earlier.worked_on:
-            self.write(f"run-{other.replace(' ', '-')}.json", earlier.path.read_bytes())
         text = json.dumps(self.result.record, indent=1, ensure_ascii=False, default=str) + "\n"
         if self.write(RECORD, text.encode(errors="replace")):
             folder.tidy()

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from praatprosody import registry
 from praatprosody.corpus.cache import Cache
-from praatprosody.corpus.sources import Source
 from praatprosody.corpus.turns import Need
 from praatprosody.speech.tiers import Grid
 
@@ -23,6 +23,6 @@ class Reading:
     candidates: bool = False
     skip: float = 0.0
     cache: Cache | None = None
-    read_grid: Callable[[Source], Grid | None] = Source.read_grid
+    read_grid: Callable[[Any], Grid | None] | None = None  # given the `Analysis`
     pauses: tuple[str, ...] = ()
     listens: bool = True  # else pauses are told by their spelling alone

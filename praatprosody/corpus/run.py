@@ -3,24 +3,34 @@
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import TracebackType
-from typing import Any, NamedTuple, TypeVar, Unpack
+from typing import Any, Self, TypeVar, Unpack, cast
 
 from praatprosody import registry
 from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.cache import Cache, limit_megabytes, user_cache
-from praatprosody.corpus.columns import add_columns
+from praatprosody.corpus.columns import add_columns, note_depth
+from praatprosody.corpus.journal import Notes
 from praatprosody.corpus.listing import Unused
+from praatprosody.corpus.one_file import analyse_one
 from praatprosody.corpus.options import CorpusOptions, listed
-from praatprosody.corpus.origins import return_to_originals
+from praatprosody.corpus.origins import (
+    find_results,
+    recorded_options,
+    remembering_folder,
+    whereabouts,
+)
 from praatprosody.corpus.outputs import Outputs
 from praatprosody.corpus.pairing import as_inputs, find_sources, input_names
+from praatprosody.corpus.placing import other_recordings, place
 from praatprosody.corpus.progress import progress
 from praatprosody.corpus.reading import Reading
-from praatprosody.corpus.remarks import about_pauses, about_unused, pause_facts
+from praatprosody.corpus.remarks import about_pauses, about_unused
+from praatprosody.corpus.renewing import apply_options, column_names, remembered
 from praatprosody.corpus.sources import Inputs, Source
 from praatprosody.corpus.turns import Need
 from praatprosody.corpus.workers import Cores, Failure, Workers, core_count
@@ -41,7 +51,9 @@ class Run(Outputs):
 
     `need` says what the command needs of a TextGrid. `default_tracker` applies unless the user
     gives one. `columns` names the fields and metadata, and `input_names` each input.
-    With `renews`, a results folder that is both input and `out` is made again from its corpus.
+    With `renews`, `out` is a folder with results for each recording that this run brings up to
+    date: it remembers its options, and a recording keeps its place there however it is named.
+    `others` are the recordings that have results there, but are not among the inputs.
     """
 
     def __init__(
@@ -57,7 +69,10 @@ class Run(Outputs):
         renews: bool = False,
         **options: Unpack[CorpusOptions],
     ) -> None:
-        self.options, self.inputs = options, as_inputs(inputs)
+        self.inputs, self._renews = as_inputs(inputs), renews
+        folder = remembering_folder(command, self.inputs, out) if renews else None
+        self.remembered = remembered(recorded_options(folder, command), options) if folder else {}
+        self.options = options = cast(CorpusOptions, {**options, **self.remembered})
         self.input_names = input_names(self.inputs)
         self.reading = Reading(
             need,
@@ -76,15 +91,21 @@ class Run(Outputs):
         )
         self.unused: list[Unused] = []
         found = find_sources(self.inputs, textgrids=textgrids, pitch=pitch, unused=self.unused)
-        if renews and out:
-            return_to_originals(found, absolute(out))
+        find_results(found)
+        self._moves = place(found, absolute(out), command, options) if renews and out else {}
         if need == "sound":
             found = [s for s in found if s.sound is not None or s.textgrid is None] or found
         if not any(source.sound is not None for source in found):
             raise ProsodyError(
                 f"{found[0].file}: {found[0].problem}" if found else "Give an input."
             )
-        self.columns = add_columns(found, options.get("fields"), metadata)
+        if renews:
+            apply_options([source for source in found if not source.problem], options)
+            self.reading = replace(self.reading, tier=(), channel=None, pauses=())
+            note_depth([source for source in found if not source.problem])
+            self.columns = column_names([source for source in found if not source.problem])
+        else:
+            self.columns = add_columns(found, options.get("fields"), metadata)
         self.sources = [source for source in found if not source.problem]
         given = {name: value for name, value in options.items() if name != "progress"}
         named = [str(item) if isinstance(item, Path) else "objects" for item in self.inputs]
@@ -104,7 +125,37 @@ class Run(Outputs):
                 self.fail(source.file, source.problem)
         self.result.record["unused"] = [{"file": str(f), "cause": why} for f, why in self.unused]
         self.people: set[str] = set()
+        self.others: list[Source] = []
+        self._current: tuple[Source, str] | None = None
         self._workers = self._choose_workers()
+
+    def __enter__(self) -> Self:
+        super().__enter__()
+        if self.folder:
+            with ExitStack() as stack:
+                stack.callback(self.folder.close)
+                self.folder.move(self._moves)
+                if self._renews:
+                    self.others = other_recordings(self.folder, self.sources)
+                    note_depth([*self.sources, *(s for s in self.others if not s.problem)])
+                stack.pop_all()
+        return self
+
+    def include(self, others: Sequence[Source]) -> None:
+        """Add some of `others` to the run, so that its tables cover them too."""
+        others = [source for source in others if source.file not in self.files]
+        for source in (source for source in others if source.problem):
+            self.fail(source.file, source.problem)
+        if self.folder and (usable := [source for source in others if not source.problem]):
+            self.folder.protect(file for source in usable for file in source.files)
+            self.sources = sorted([*self.sources, *usable], key=lambda source: source.stem)
+            self.columns = column_names(self.sources)
+            names = [s.given.get("input") or self.input_names[s.input] for s in self.sources]
+            self.input_names = list(dict.fromkeys(names))
+            for source, name in zip(self.sources, names, strict=True):
+                source.input = self.input_names.index(name)
+            self._workers.close()
+            self._workers = self._choose_workers()
 
     @property
     def speakers_known(self) -> bool:
@@ -133,7 +184,19 @@ class Run(Outputs):
         if error is None:
             self._describe_speakers()
             self.say(*about_pauses(self.files.values()), *about_unused(self.unused))
+            if self.remembered:
+                kept = ", ".join(
+                    f"`{name}=` {_shown(own)}" for name, own in self.remembered.items()
+                )
+                self.say(f"As the results folder was made: {kept}.")
         super().__exit__(kind, error, _)
+
+    def _notes_on(self, file: str) -> Notes:
+        source, digest = self._current or (None, "")
+        if not (self._renews and source and source.file == file):
+            return {}
+        source.given = {**source.given, "input": self.input_names[source.input]}
+        return whereabouts(source, self.result.out) | {"digest": digest}
 
     def _pool_speakers(self, reading: Reading) -> dict[Source, dict[str, Speaker]]:
         totals: dict[str, tuple[str, Tally, Tally]] = {}
@@ -159,7 +222,9 @@ class Run(Outputs):
         quiet, listener = self.options.get("quiet", False), self.options.get("progress")
         trimmed, grown = time.monotonic(), False
         with progress(stage, list(map(_size, sources)), quiet=quiet, listener=listener) as finished:
-            results = self._workers.map(partial(_do, task, reading), items, finished)
+            results = self._workers.map(
+                partial(analyse_one, task, reading, self._renews), items, finished
+            )
             for source, done in zip(sources, results, strict=True):
                 if isinstance(done, Failure):
                     self.fail(source.file, done.message)
@@ -171,6 +236,7 @@ class Run(Outputs):
                 if grown and time.monotonic() - trimmed > _TRIM_SECONDS:
                     self._trim_cache()
                     trimmed, grown = time.monotonic(), False
+                self._current = source, done.digest
                 yield source, done.value
         if grown:
             self._trim_cache()
@@ -207,30 +273,8 @@ class Run(Outputs):
             self.say(f"Speakers: {len(self.people)}, {how}.")
 
 
-class _Done(NamedTuple):
-    value: Any
-    facts: dict[str, Any]
-    people: list[str]
-    tracked: bool
-
-
-def _do(
-    task: Callable[[Analysis], Any], reading: Reading, item: tuple[Source, Mapping[str, Speaker]]
-) -> _Done:
-    analysis = Analysis(item[0], reading, item[1])
-    value = task(analysis)
-    voices = vars(analysis).get("voices", [])
-    heard = [voice for voice in voices if voice.words or voice.turns.speech is None]
-    facts: dict[str, Any] = {"pitch": analysis.pitch_source} if analysis.pitch_source else {}
-    if analysis.pitch_source and analysis.uses_own_pitch:
-        analysis.notes.append("Your own pitch was used, not a tracker's.")
-    if voices and analysis.audio.channels > 1:
-        measured = [voice for voice in voices if "channel" in vars(voice)]
-        facts["channels"] = {v.turns.tier or "sound": v.channel.number or "mix" for v in measured}
-    facts |= pause_facts([voice.turns for voice in voices])
-    if analysis.notes:
-        facts["notes"] = list(dict.fromkeys(analysis.notes))
-    return _Done(value, facts, [voice.identity.person for voice in heard], analysis.tracked)
+def _shown(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def _tallies(analysis: Analysis) -> dict[str, tuple[str, Tally, Tally]]:

@@ -65,7 +65,9 @@ class Source:
     columns: dict[str, str] = field(default_factory=dict)
     metadata: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     depth: int = 0  # how many folders from the root all sounds of the run share
-    earlier: Earlier | None = None
+    given: dict[str, Any] = field(default_factory=dict)  # its input, and the options for it
+    earlier: Earlier | None = None  # its result in the folder that is being written
+    result: Earlier | None = None  # where `textgrid` is itself a result of `annotate`
     recalled: bool = False  # from a results folder
     original: Path | None = None  # the input's TextGrid, where `textgrid` is a result
 

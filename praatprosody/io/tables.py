@@ -54,6 +54,13 @@ class Rows(NamedTuple):
         names = dict.fromkeys(name for row in rows for name in row) if header is None else header
         return cls.of({name: [row.get(name) for row in rows] for name in names}, len(rows))
 
+    @classmethod
+    def as_read(cls, header: Sequence[str], rows: Iterable[Sequence[str]]) -> "Rows":
+        """Take rows whose cells were written before."""
+        text = io.StringIO()
+        csv.writer(text).writerows(rows)
+        return cls(tuple(header), text.getvalue())
+
     def to_bytes(self) -> bytes:
         return (format_rows([self.header]) + self.text).encode(ENCODING)
 
@@ -138,19 +145,20 @@ class LongTable:
 
     def __init__(self, folder: Path | None) -> None:
         self._body = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
-        self._parts: list[tuple[tuple[str, ...], int]] = []
+        self._parts: list[tuple[str, int, int, tuple[str, ...]]] = []
 
-    def append(self, rows: Rows) -> None:
-        same = self._parts and self._parts[-1][0] == rows.header
-        header = self._parts[-1][0] if same else rows.header
-        self._parts.append((header, self._body.write(rows.text.encode())))
+    def append(self, rows: Rows, place: str = "") -> None:
+        """Parts are sorted by their `place`, and are otherwise in the order in which they came."""
+        same = self._parts and self._parts[-1][-1] == rows.header
+        header = self._parts[-1][-1] if same else rows.header
+        self._parts.append((place, self._body.tell(), self._body.write(rows.text.encode()), header))
 
     def chunks(self) -> Iterator[bytes]:
         """Yield the whole table. A column that some parts lack is empty there."""
-        header = tuple(dict.fromkeys(name for names, _ in self._parts for name in names))
+        header = tuple(dict.fromkeys(name for *_, names in self._parts for name in names))
         yield format_rows([header]).encode(ENCODING)
-        self._body.seek(0)
-        for names, size in self._parts:
+        for _, start, size, names in sorted(self._parts):
+            self._body.seek(start)
             chunk = self._body.read(size)
             if names != header:
                 text = io.StringIO()

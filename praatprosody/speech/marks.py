@@ -1,17 +1,28 @@
 """The tiers that `annotate` adds, recognised again in a TextGrid that a user has worked on."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from praatprosody.errors import ProsodyError
-from praatprosody.speech.tiers import Grid, Tier, Word
+from praatprosody.speech.matching import (
+    Pairs,
+    overlap,
+    pair_by_time,
+    pair_moved,
+    same_times,
+)
+from praatprosody.speech.matching import middles as middles
+from praatprosody.speech.matching import word_at as word_at
+from praatprosody.speech.tiers import Grid, Interval, Tier, Word
 
 MELODY, STARS, SCORES, CHECKED = "melody", "prominence", "prominence-score", "checked"
+TYPES, BOUNDARIES = "accent-type", "boundary"
 STAR = "*"
 
 _SCORES_NAME = re.compile(rf"(?:(?P<owner>.*) - )?{SCORES}(?:-\d+)?", re.DOTALL)
 _SCORE = re.compile(r"[01]\.\d+")
+_EXCEPTIONS = re.compile(r"(.*?) ?\(except ([^()]+)\)", re.DOTALL)
 
 
 def tier_name(owner: str, role: str) -> str:
@@ -20,46 +31,118 @@ def tier_name(owner: str, role: str) -> str:
 
 @dataclass(frozen=True)
 class Marks:
-    """One speaker's tiers. The user may have removed the melody and the checked tier."""
+    """One speaker's tiers, of which the user may have removed all but the stars and the scores.
+
+    A tier's role is its name without the speaker's. `below` has the tiers after the stars.
+    The marks belong to the units that were scored, so they stay with a word whose boundary moves.
+    A caller that knows which scored unit each word is gives `pairs`.
+    """
 
     owner: str
     stars: Tier
     scores: Tier
     checked: Tier | None
     melody: Tier | None
+    below: tuple[Tier, ...] = ()
 
     @property
     def tiers(self) -> list[Tier]:
-        return [tier for tier in (self.melody, self.stars, self.scores, self.checked) if tier]
+        first = self.melody, self.stars, self.scores, self.checked
+        return [tier for tier in (*first, self.tier(TYPES), self.tier(BOUNDARIES)) if tier]
 
-    def labels(self, words: Sequence[Word]) -> list[str]:
+    def tier(self, role: str) -> Tier | None:
+        """Return our tier for a task. Unlike one of the user's, it has the scores' boundaries."""
+        if role == STARS:
+            return self.stars
+        tier = _last(self.below, self.owner, role)
+        if tier is None or tier.points:
+            return None
+        ours, its = ({item.start for item in own.intervals} for own in (self.scores, tier))
+        return tier if 2 * len(ours & its) >= len(ours) else None
+
+    def pairs(self, words: Sequence[Word]) -> Pairs:
+        return pair_by_time(words, self.scores.labelled)
+
+    def labels(
+        self, words: Sequence[Word], role: str = STARS, pairs: Pairs | None = None
+    ) -> list[str]:
         """Read each word's mark, also where the user has put it on a part of the word."""
-        labels = self.stars.labels_at(middles(words))
-        marked = self.stars.labelled
-        for mark, index in zip(marked, word_at(words, middles(marked)), strict=True):
+        marked = self.marked(role)
+        pairs = self.pairs(words) if pairs is None else pairs
+        found = word_at(marked, self._times(words, pairs))
+        # Of a word that was split, only one part keeps the mark.
+        found = [own if i in pairs or not pairs else None for i, own in enumerate(found)]
+        labels = ["" if own is None else marked[own].text for own in found]
+        taken = set(found)
+        left = [mark for number, mark in enumerate(marked) if number not in taken]
+        for mark, index in zip(left, word_at(words, middles(left)), strict=True):
             if index is not None and not labels[index]:
                 labels[index] = mark.text
         return labels
 
-    def are_checked(self, words: Sequence[Word]) -> list[bool]:
-        if self.checked is None:
-            return [False] * len(words)
-        return [bool(label) for label in self.checked.labels_at(middles(words))]
+    def marked(self, role: str = STARS) -> list[Interval]:
+        """Return a tier's labels, with any boundary that was only moved back at the scores'."""
+        if (tier := self.tier(role)) is None:
+            return []
+        own, scored = tier.intervals, self.scores.intervals
+        if same_times(own, scored):
+            return tier.labelled
+        pairs = pair_moved(own, scored)
+        moved = (
+            scored[pairs[i]]._replace(text=item.text) if i in pairs else item
+            for i, item in enumerate(own)
+        )
+        return replace(tier, intervals=tuple(moved)).labelled
 
-    def guesses(self, words: Sequence[Word]) -> list[str]:
-        """Return the mark that the model gave each word, from its score."""
-        scores = self.scores.labels_at(middles(words))
+    def checks(self, words: Sequence[Word], pairs: Pairs | None = None) -> list[str]:
+        """Return the label of the checked stretch that each word is in."""
+        if self.checked is None or not self.checked.labelled:
+            return [""] * len(words)
+        pairs = self.pairs(words) if pairs is None else pairs
+        times = self._times(words, pairs)
+        labels = self.checked.labels_at(times)
+        if pairs and len(pairs) < len(words):
+            # Nobody has said whether the part that was split off a starred word has the accent.
+            starred, own = word_at(self.marked(), times), self.labels(words, STARS, pairs)
+            for index in set(range(len(words))) - pairs.keys():
+                labels[index] = labels[index] if own[index] or starred[index] is None else ""
+        return labels
+
+    def are_checked(self, words: Sequence[Word], role: str = STARS) -> list[bool]:
+        if self.tier(role) is None:
+            return [False] * len(words)
+        return [is_checked(label, role) for label in self.checks(words)]
+
+    def guesses(self) -> list[str]:
+        """Return the mark that the model gave each scored unit, from its score."""
+        scores = (unit.text for unit in self.scores.labelled)
         return [STAR if _SCORE.fullmatch(score) and float(score) >= 0.5 else "" for score in scores]
 
+    def _times(self, words: Sequence[Word], pairs: Pairs) -> list[float]:
+        """Return a time that lies in each word both as it is and as it was scored."""
+        scored = self.scores.labelled
+        return middles(
+            [
+                (overlap(word, scored[pairs[i]]) or scored[pairs[i]]) if i in pairs else word
+                for i, word in enumerate(words)
+            ]
+        )
 
-def middles(words: Sequence[Word]) -> list[float]:
-    return [(word.start + word.end) / 2 for word in words]
+
+def check_parts(label: str) -> tuple[str, list[str]]:
+    """Split a label of the checked tier into the user's text and the roles that it leaves out."""
+    match = _EXCEPTIONS.fullmatch(label)
+    return (match[1], re.split(r"\s*,\s*", match[2].strip())) if match else (label, [])
 
 
-def word_at(words: Sequence[Word], times: Sequence[float]) -> list[int | None]:
-    """Return the index of the word at each time."""
-    numbered = tuple(sorted(word._replace(text=str(i)) for i, word in enumerate(words)))
-    return [int(text) if text else None for text in Tier("", 0, 0, numbered).labels_at(times)]
+def check_label(text: str, unchecked: Iterable[str]) -> str:
+    """Label a stretch that is checked, but for the tiers with these roles."""
+    roles = ", ".join(sorted(set(unchecked)))
+    return f"{text} (except {roles})" if text and roles else text
+
+
+def is_checked(label: str, role: str) -> bool:
+    return bool(label) and role not in check_parts(label)[1]
 
 
 def mark_value(label: str) -> int | None:
@@ -84,7 +167,7 @@ def find_marks(grid: Grid | None) -> dict[str, Marks]:
         place = next(i for i, tier in enumerate(tiers) if tier is stars)
         # A melody tier that does not stand directly above the stars came with the input.
         melody = melody if place and melody is tiers[place - 1] else None
-        found[owner] = Marks(owner, stars, scores, checked, melody)
+        found[owner] = Marks(owner, stars, scores, checked, melody, tiers[place + 1 :])
     return found
 
 

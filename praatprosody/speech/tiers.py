@@ -1,5 +1,6 @@
 """Labelled stretches of time: words, tiers and whole TextGrids."""
 
+from bisect import bisect, bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
@@ -94,6 +95,19 @@ class Tier:
             for start, end, text in self.intervals
             if (label := text.strip())
         ]
+
+    def overlaid(self, others: Sequence[Interval]) -> "Tier":
+        """Return the tier with `others`, which are in order, in place of what it has there."""
+        if not others:
+            return self
+        starts, ends = [other.start for other in others], [other.end for other in others]
+        parts = list(others)
+        for start, end, text in self.labelled:
+            for other in others[bisect(ends, start) : bisect_left(starts, end)]:
+                parts.append(Interval(start, other.start, text))
+                start = other.end
+            parts.append(Interval(start, end, text))
+        return Tier.filled(self.name, self.start, self.end, sorted(p for p in parts if p.text))
 
     def labels_at(self, times: ArrayLike) -> list[str]:
         """Return the label of the interval at each time, or "" where there is none."""

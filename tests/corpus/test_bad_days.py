@@ -166,7 +166,7 @@ def test_after_a_full_disk_the_same_command_finishes_the_rest(site):
     assert 0 < len(early) < 8
     site.annotate(tracker="fast")
     assert all(path.read_bytes() == content for path, content in early.items())
-    assert len(list(site.out.iterdir())) == 8 + 3
+    assert len(list(site.out.iterdir())) == 8 + 4
 
 
 def test_a_cluster_survives_a_killed_worker_and_refuses_other_plugins(site):

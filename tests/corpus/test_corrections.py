@@ -1,52 +1,16 @@
 import re
 import shutil
 
-import parselmouth
 import pytest
 import soundfile
-from making import EXAMPLES, SENTENCE, write_grid
-from parselmouth.praat import call
+from correcting import CHECKED, MELODY, SCORES, STARS, WORDS, Desk, interval_of
+from making import EXAMPLES, write_grid
 
 import praatprosody as pp
 from praatprosody.annotation.review import mark_checked, review_queue
 from praatprosody.io.models import save_named
 from praatprosody.io.textgrid import format_textgrid, read_textgrid
 from praatprosody.labelling.model import Model
-
-WORDS, MELODY, STARS, SCORES, CHECKED = range(1, 6)
-
-
-class Desk:
-    """One sentence, annotated by models that mark every word or none."""
-
-    def __init__(self, folder):
-        self.folder, self.out = folder, folder / "out"
-        (folder / "in").mkdir()
-        self.sound = shutil.copy(SENTENCE, folder / "in" / "a.wav")
-        self.input = shutil.copy(SENTENCE.with_suffix(".TextGrid"), folder / "in" / "a.TextGrid")
-        self.output = self.out / "a.TextGrid"
-
-    def annotate(self, intercept, inputs=None, **options):
-        model = Model(["duration"], "fast", ["duration_word"], [0], [1], [0], intercept)
-        (self.folder / "model.json").write_bytes(model.to_bytes())
-        return pp.annotate(inputs or self.sound.parent, self.out, model=self.folder, **options)
-
-    def marks(self, intercept, **options):
-        result = self.annotate(intercept, **options)
-        assert result.failures == []
-        return "".join(row["prominent"] or "?" for row in result.table())
-
-    def edit(self, *command, path=None):
-        grid = parselmouth.read(str(path or self.output))
-        call(grid, *command)
-        grid.save_as_short_text_file(str(path or self.output))
-
-    def star(self, word, label="*"):
-        self.edit("Set interval text", STARS, interval_of(self.output, word), label)
-
-
-def interval_of(path, word):
-    return [item.text for item in read_textgrid(path).tiers[0].intervals].index(word) + 1
 
 
 @pytest.fixture
@@ -159,7 +123,7 @@ def test_an_edit_that_cannot_be_kept_leaves_the_file_alone(desk, case):
         inputs = shutil.copytree(desk.sound.parent, desk.folder / "other")
         shutil.copy(EXAMPLES / "english" / "austen_0930.wav", inputs / "a.wav")
     edited = desk.output.read_bytes()
-    assert re.search("--overwrite|Rename", desk.annotate(+1, inputs).failures[0])
+    assert re.search("overwrite=True|Rename", desk.annotate(+1, inputs).failures[0])
     assert desk.output.read_bytes() == edited
 
 
@@ -182,7 +146,7 @@ def test_another_command_does_not_replace_corrections(desk):
 
 
 def test_another_command_keeps_the_results_and_record_of_annotate(desk):
-    assert "a result of annotate" in pp.melody.code(desk.sound, desk.out).failures[0]
+    assert "a result of `annotate()`" in pp.melody.code(desk.sound, desk.out).failures[0]
     pp.track_pitch(desk.sound, desk.out, format="csv")
     assert '"command": "annotate"' in (desk.out / "run-annotate.json").read_text()
 
@@ -197,29 +161,11 @@ def test_a_results_folder_is_renewed_with_the_columns_that_it_was_made_with(desk
     assert len(read_textgrid(desk.output).tiers) == 5
 
 
-def test_a_corrected_file_is_not_annotated_again_under_another_name(desk):
-    desk.star("not")
-    assert "Your edits for it are in" in desk.annotate(-1, desk.folder).failures[0]
-    (desk.sound.parent / "sub").mkdir()
-    for path in (desk.sound, desk.input):
-        path.rename(path.parent / "sub" / path.name)
-    assert "Your edits for it are in" in desk.annotate(-1).failures[0]
-    (desk.out / "sub").mkdir()
-    desk.output.rename(desk.out / "sub" / desk.output.name)
-    assert desk.marks(-2) == "00100000"
-
-
 def test_a_name_is_not_taken_from_a_model_of_another_kind(tmp_path, monkeypatch):
     monkeypatch.setenv("PRAATPROSODY_HOME", str(tmp_path))
     save_named("mine", "prominence", Model.load().to_bytes())
     with pytest.raises(pp.ProsodyError, match="another kind"):
         pp.melody.train(EXAMPLES, backend="counts", name="mine")
-
-
-def test_an_edited_table_is_left_alone(desk):
-    (desk.out / "words.csv").write_text("my notes")
-    assert "words.csv was edited" in desk.annotate(-1).failures[0]
-    assert (desk.out / "words.csv").read_text() == "my notes"
 
 
 def test_the_review_queue_has_begun_files_first_then_the_least_certain(tmp_path):

@@ -94,12 +94,14 @@ def test_damaged_codes_are_refused(coded, tmp_path, damage):
         melody.train(folder, backend="counts")
 
 
-def test_an_edited_table_stays_with_the_coder_that_made_it(tmp_path):
+def test_an_edited_table_is_put_aside_for_that_of_a_new_coder(tmp_path):
     melody.code(SENTENCE, tmp_path)
     table = tmp_path / "codes.csv"
     table.write_bytes(b"".join(table.read_bytes().splitlines(keepends=True)[:-1]))
-    assert melody.code(SENTENCE, tmp_path, coder="tilt").failures
-    assert Codes.load(tmp_path).coder.startswith("slopes:")
+    edited = table.read_bytes()
+    assert not melody.code(SENTENCE, tmp_path, coder="tilt").failures
+    assert Codes.load(tmp_path).coder.startswith("tilt")
+    assert [path.read_bytes() for path in tmp_path.glob("replaced/*/codes.csv")] == [edited]
 
 
 def test_two_speakers_get_their_own_tiers_and_contours(tmp_path):

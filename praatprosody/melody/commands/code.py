@@ -10,7 +10,6 @@ from typing import Annotated, Any, Unpack
 from praatprosody import contracts, registry
 from praatprosody.corpus.analysis import Analysis, Voice
 from praatprosody.corpus.options import CorpusOptions, Out, Recordings, coder_option
-from praatprosody.corpus.origins import whereabouts
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.declaration import command
@@ -70,15 +69,22 @@ def code(
     settings = {"coder": coder, "skip": skip, "stylise": stylise, "resynthesise": resynthesise}
     plugins: dict[registry.Kind, list[str]] = {"coder": [coder]}
     with Run(
-        "melody code", inputs, out, need="any", settings=settings, plugins=plugins, **options
+        "melody code",
+        inputs,
+        out,
+        need="any",
+        settings=settings,
+        plugins=plugins,
+        renews=True,
+        **options,
     ) as run:
+        run.include(run.others)
         skip_introductions(run, skip)
         total = _Coded()
         task = partial(_code, coder, stylise, resynthesise)
         for source, done in run.analyse(task, stage="Coding melody"):
-            notes = whereabouts(source, run.result.out) | {"tier": run.reading.tier or source.tier}
             for ending, content in done.files.items():
-                run.write(source.stem + ending, content, file=source.file, notes=notes)
+                run.write(source.stem + ending, content, file=source.file)
             for name, rows in done.rows:
                 run.append(name, rows)
             if done.problem:
@@ -87,9 +93,7 @@ def code(
             total.values |= done.values
             total.tokens.update(done.tokens)
             total.units += done.units
-        # An edited table is left as it is, and must not be described as this run's.
-        table = run.folder.earlier(TABLE) if run.folder and not run.folder.overwrite else None
-        if total.voices and not (table and table.worked_on):
+        if total.voices:
             spec, tracker = registry.full_spec("coder", coder), run.reading.tracker
             facts = spec, tracker, skip, run.input_names, run.columns, total.values, total.voices
             run.write(INDEX, Codes(Path(), *facts).index_bytes())

@@ -1,0 +1,280 @@
+"""A results folder keeps a person's work, its options and its tables through any run."""
+
+import shutil
+import threading
+from pathlib import Path
+
+import numpy as np
+import parselmouth
+import pytest
+import soundfile
+from correcting import STARS, WORDS, Desk, check, column, move_boundary, stars
+from making import EXAMPLES, write_grid
+from parselmouth.praat import call
+
+import praatprosody as pp
+from praatprosody.io.textgrid import read_textgrid
+from praatprosody.speech.marks import find_marks
+from praatprosody.speech.word_tiers import words_of
+
+OTHER = EXAMPLES / "english" / "austen_0930.wav"
+
+
+@pytest.fixture
+def desk(tmp_path):
+    desk = Desk(tmp_path)
+    assert desk.marks(-1) == "00000000"
+    return desk
+
+
+def put(sound, path):
+    path.parent.mkdir(exist_ok=True)
+    for suffix in (".wav", ".TextGrid"):
+        shutil.copyfile(sound.with_suffix(suffix), path.with_suffix(suffix))
+
+
+def grids(folder):
+    found = (path.relative_to(folder) for path in folder.rglob("*.TextGrid"))
+    return sorted(path.as_posix() for path in found if path.parts[0] != "replaced")
+
+
+@pytest.mark.parametrize("name", ["out", "two"])
+@pytest.mark.parametrize("from_corpus", [True, False])
+def test_a_corrected_folder_of_release_0_1_0_opens_whole(tmp_path, name, from_corpus):
+    shutil.copytree(Path(__file__).with_name("results-0.1.0"), tmp_path, dirs_exist_ok=True)
+    (tmp_path / "corpus").mkdir()
+    for stem in ("austen_0880", "austen_0930"):
+        put(EXAMPLES / "english" / stem, tmp_path / "corpus" / "english" / stem)
+    out = tmp_path / name
+    # That release did not note which words the corpus had, so in "two" they must be the same.
+    if from_corpus and name == "two":
+        grid = tmp_path / "corpus" / "english" / "austen_0880.TextGrid"
+        grid.write_text(grid.read_text().replace('"he"', '"He"'))
+    for _ in range(2):
+        result = pp.annotate(tmp_path / "corpus" if from_corpus else out, out)
+        marks = stars(result)
+        assert (marks[:3], marks[8]) == ("100", "1")
+        assert "".join(column(result, "checked")) == "111" + "0" * 13
+        assert column(result, "word")[0] == column(result, "words")[0] == "He"
+        assert set(column(result, "pitch_source")) == {"praat"}
+        assert set(column(result, "language")) == {"english"}
+        first, second = (read_textgrid(out / grid) for grid in grids(out))
+        assert first.tiers[1].labelled[0].text == "creak"
+        assert first.tiers[2].points
+        assert name == "two" or second.tiers[1].labelled[0].text == "mine"  # lost in "two" then
+
+
+def test_corrections_that_came_from_another_results_folder_are_kept(desk):
+    two = desk.folder / "two"
+    desk.star("not")
+    desk.edit("Set interval text", WORDS, 2, "He")
+    assert desk.marks(-1, desk.out, two) == "00100000"
+    for inputs in (None, two, None):
+        result = desk.annotate(-2, inputs, two)
+        assert (stars(result), column(result, "word")[0]) == ("00100000", "He")
+
+
+def test_corrections_made_in_two_folders_are_joined(desk):
+    two = desk.folder / "two"
+    desk.star("not")
+    desk.annotate(-1, desk.out, two)
+    desk.star("man", path=two / "a.TextGrid")
+    desk.star("he")
+    desk.star("not", "?")
+    assert desk.marks(-1, desk.out, two) == "10?00001"
+
+
+@pytest.mark.parametrize("name", ["words.csv", "run.json"])
+def test_an_edited_table_is_put_aside_and_the_run_goes_on(desk, name):
+    (desk.out / name).write_text("my notes")
+    result = desk.annotate(-1)
+    assert stars(result) == "00000000" and desk.copies() == [b"my notes"]
+    assert f"copied to {next((desk.out / 'replaced').iterdir())}: 1 ({name})" in result.text
+    assert "copied" not in desk.annotate(-1).text
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [(pp.annotate, "a.TextGrid"), (pp.melody.code, "a.TextGrid"), (pp.track_pitch, "a.Pitch")],
+)
+def test_what_overwrite_replaces_is_first_copied(tmp_path, command, name):
+    desk = Desk(tmp_path)
+    command(desk.sound, desk.out)
+    (desk.out / name).write_bytes(edited := (desk.out / name).read_bytes() + b"\n")
+    result = command(desk.sound, desk.out, overwrite=True)
+    assert result.failures == [] and desk.copies() == [edited] and "copied to" in result.text
+
+
+def test_the_copies_are_no_part_of_the_folder_but_open_as_one(desk):
+    desk.star("not")
+    assert desk.marks(-1, overwrite=True) == "00000000"
+    assert desk.marks(-1, desk.out) == desk.marks(-1, desk.folder) == "00000000"
+    copies = next((desk.out / "replaced").iterdir())
+    assert desk.marks(-1, copies) == "00100000"
+
+
+def another_recording(desk, kind):
+    samples, rate = soundfile.read(desk.sound)
+    if kind == "sentence":
+        put(OTHER, desk.sound)
+    elif kind == "take":  # as long as the first, and with the same words
+        soundfile.write(desk.sound, soundfile.read(OTHER)[0][: len(samples)], rate)
+    else:
+        soundfile.write(desk.sound, with_higher_end(samples, rate), rate)
+
+
+def with_higher_end(samples, rate):
+    manipulation = call(parselmouth.Sound(samples, rate), "To Manipulation", 0.01, 60, 300)
+    tier = call(manipulation, "Extract pitch tier")
+    call(tier, "Multiply frequencies", 1, 3, 1.4)
+    call([manipulation, tier], "Replace pitch tier")
+    return call(manipulation, "Get resynthesis (overlap-add)").values[0]
+
+
+@pytest.mark.parametrize("kind", ["sentence", "take", "melody"])
+@pytest.mark.parametrize("from_results", [False, True])
+def test_another_recording_under_a_corrected_name_inherits_nothing(desk, kind, from_results):
+    desk.star("not")
+    check(desk.output, 0, 3)
+    edited = desk.output.read_bytes()
+    another_recording(desk, kind)
+    assert "another recording" in desk.annotate(-1, desk.out, desk.folder / "two").failures[0]
+    result = desk.annotate(-1, desk.out if from_results else None)
+    assert stars(result) == "".join(column(result, "checked")) == "00000000"
+    assert "another recording" in result.text and desk.copies() == [edited]
+
+
+def test_a_recording_that_was_cleaned_up_keeps_its_marks(desk):
+    desk.star("not")
+    samples, rate = soundfile.read(desk.sound)
+    samples[int(1.3 * rate) : int(1.48 * rate)] = 0
+    noise = np.random.default_rng(0).normal(0, 2e-4, len(samples))
+    soundfile.write(desk.sound.with_suffix(".flac"), 0.5 * samples + noise, rate)
+    desk.sound.unlink()
+    assert desk.marks(-1) == "00100000"
+
+
+@pytest.mark.parametrize("tiers", [[WORDS], [STARS], [WORDS, STARS], range(1, 8)])
+@pytest.mark.parametrize(("time", "starred"), [(2.56, "man"), (2.56, "young"), (2.15, "young")])
+def test_a_moved_boundary_moves_no_mark(desk, tiers, time, starred):
+    desk.star(starred)
+    check(desk.output, 0, 2.33)
+    move_boundary(desk.output, tiers, 2.33, time)
+    expected = "00000001" if starred == "man" else "00000010"
+    grid = read_textgrid(desk.output)  # as training reads it
+    labels = find_marks(grid)[""].labels(words_of(grid.tiers[0]))
+    assert "".join("1" if label else "0" for label in labels) == expected
+    for _ in range(2):
+        result = desk.annotate(-1)
+        assert (stars(result), "".join(column(result, "checked"))) == (expected, "11111110")
+
+
+@pytest.mark.parametrize("intercept", [-1, +1])
+def test_splitting_and_joining_words_makes_no_correction(desk, intercept):
+    desk.annotate(intercept)
+    desk.edit("Remove boundary at time", WORDS, 2.33)
+    desk.edit("Insert boundary", WORDS, 1.7)
+    desk.edit("Set interval text", WORDS, 9, "posed")
+    assert desk.marks(-intercept) == ("1" if intercept < 0 else "0") * 8
+
+
+def test_a_folder_remembers_its_options_until_others_are_given(desk):
+    desk.annotate(+1, coder="intsint", tracker="praat", with_tier="words", fields="{item}")
+    table = (desk.out / "words.csv").read_bytes()
+    for inputs, out in (
+        (desk.out, desk.out),
+        (desk.sound, desk.out),
+        (desk.out, desk.folder / "b"),
+    ):
+        result = pp.annotate(inputs, out)
+        assert (out / "words.csv").read_bytes() == table and "intsint" in result.text
+        assert read_textgrid(out / "a.TextGrid").tiers[1].points
+    result = pp.annotate(desk.out, desk.out, model="default", with_tier="", fields="", tracker="")
+    assert result.table() == pp.annotate(desk.sound).table()
+    assert read_textgrid(desk.output).tiers[1].points
+
+
+@pytest.mark.parametrize(("command", "table"), [(pp.annotate, "words"), (pp.melody.code, "codes")])
+def test_the_tables_describe_the_folder_whatever_part_is_given(corpus, command, table):
+    out = corpus.parent / "out"
+    command(corpus, out, fields="{language}/{speaker}_{item}")
+    whole, names = (out / f"{table}.csv").read_bytes(), grids(out)
+    for inputs in (corpus / "english" / "austen_0890.wav", corpus / "russian", corpus.parent, out):
+        assert command(inputs, out).failures == []
+        assert (out / f"{table}.csv").read_bytes() == whole and grids(out) == names
+
+
+def test_the_table_follows_the_other_files_of_the_folder(desk):
+    second = desk.sound.with_name("b.wav")
+    put(OTHER, second)
+    assert desk.marks(-1, second) == "0" * 16
+    desk.star("not")
+    assert desk.marks(-1, second) == "00100000" + "0" * 8
+    (desk.out / "words.csv").write_text("saved by Excel")
+    assert desk.marks(-1, second) == "00100000" + "0" * 8
+    desk.sound.unlink()
+    assert desk.marks(+1, second) == "00100000" + "1" * 8
+    desk.output.unlink()
+    assert desk.marks(+1, second) == "1" * 8
+
+
+def test_results_follow_sounds_that_are_moved_renamed_or_swapped(desk):
+    corpus = desk.sound.parent
+    put(OTHER, corpus / "b.wav")
+    desk.annotate(-1)
+    desk.star("not")
+    put(desk.sound, corpus / "b.wav")
+    put(OTHER, desk.sound)
+    assert desk.marks(-1) == "0" * 8 + "00100000"
+    put(corpus / "b.wav", corpus / "sub" / "c.wav")
+    for path in corpus.glob("b.*"):
+        path.unlink()
+    assert desk.marks(-1) == "0" * 8 + "00100000"
+    assert grids(desk.out) == ["a.TextGrid", "sub/c.TextGrid"]
+    moved = corpus.rename(desk.folder / "moved")
+    with pytest.raises(pp.ProsodyError, match="in its new place"):
+        desk.annotate(-1, desk.out)
+    assert desk.marks(-1, moved, textgrids=desk.out) == "0" * 8 + "00100000"
+    assert desk.marks(-1, moved) == desk.marks(-1, desk.out) == "0" * 8 + "00100000"
+
+
+def test_a_parallel_tree_of_textgrids_is_remembered(tmp_path):
+    desk = Desk(tmp_path)
+    write_grid(tmp_path / "grids" / "a.TextGrid", 2.99, {"mine": [(0.2, 0.6, "one")]})
+    desk.annotate(-1, textgrids=tmp_path / "grids", tier="mine")
+    assert column(desk.annotate(-1), "word") == ["one"]
+
+
+def test_a_second_run_into_one_folder_is_refused(desk, cli):
+    seen = []
+
+    def meanwhile(stage, share):
+        if not seen:
+            seen.append(cli("pitch", desk.sound, "--out", desk.out, status=2).stderr)
+            thread = threading.Thread(target=other_thread)
+            thread.start()
+            thread.join()
+
+    def other_thread():
+        try:
+            desk.annotate(+1)
+        except pp.ProsodyError as error:
+            seen.append(str(error))
+
+    assert desk.marks(-1, progress=meanwhile) == "00000000"
+    assert ["Another run is writing" in message for message in seen] == [True, True]
+    assert desk.marks(+1) == "11111111"
+
+
+def test_a_table_that_is_open_in_excel_is_named(desk, monkeypatch):
+    def replace(self, target):
+        if target.name == "words.csv":  # as Windows refuses it
+            raise PermissionError(13, "Access is denied", str(self))
+        return original(self, target)
+
+    original = Path.replace
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", replace)
+        (failure,) = desk.annotate(+1).failures
+    assert f"{desk.out / 'words.csv'} cannot be replaced" in failure and "Close it" in failure
+    assert "partial" not in failure and desk.marks(+1) == "11111111" and desk.copies() == []
