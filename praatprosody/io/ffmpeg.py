@@ -104,8 +104,9 @@ def _blocks(opener: _Opener) -> Iterator[Samples]:
         context = container.streams.audio[0].codec_context
         if container.format.name == "mp3":
             context.options = {"flags2": "+skip_manual"}  # keep the encoder's delay
-        # Not planar: PyAV 15 crashes on eight planes.
-        convert = av.AudioResampler("flt", context.layout, context.rate)
+        # Planes are quicker to read a channel from, but PyAV 15 crashes on eight of them.
+        form = "fltp" if context.channels < 8 else "flt"
+        convert = av.AudioResampler(form, context.layout, context.rate)
         # Frames are short, so they are gathered before anything else is done with them.
         gathered = av.AudioFifo()
         for frame in _frames(container):
@@ -147,7 +148,8 @@ def _after_tag(stream: av.AudioStream, content: bytes) -> list[av.AudioFrame]:
 
 
 def _columns(frame: av.AudioFrame) -> Samples:
-    return np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1)
+    samples = np.asarray(frame.to_ndarray(), np.float32)
+    return samples.T if frame.format.is_planar else samples.reshape(frame.samples, -1)
 
 
 def _unreadable() -> ProsodyError:

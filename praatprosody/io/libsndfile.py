@@ -32,17 +32,21 @@ def open_stream(path: Path, head: bytes) -> Stream | None:
                 kind, subtype = sound.format, sound.subtype
                 if kind == "OGG" and all(sign in sound.extra_info for sign in _CUT_OGG):
                     raise ProsodyError("The sound is truncated: its end is missing. Copy it again.")
+                compressed, floating = kind in ("FLAC", "OGG"), subtype in _FLOATS
+                if subtype.startswith("MPEG") or sound.frames >= _UNKNOWN_LENGTH:
+                    return None
+                if sound.frames <= BLOCK_LENGTH and not compressed:  # cheaper than opening it again
+                    blocks, form = list(_blocks(sound)), (sound.samplerate, sound.frames)
+                    return Stream(partial(iter, blocks), *form, sound.channels, False, floating)
                 forms.add((sound.samplerate, sound.channels))
                 length += sound.frames
     except soundfile.LibsndfileError:
-        return None
-    if length >= _UNKNOWN_LENGTH or subtype.startswith("MPEG"):
         return None
     if len(forms) > 1:
         raise changes_form()
     ((rate, channels),) = forms
     decode = partial(_decode, path, links)
-    return Stream(decode, rate, length, channels, kind in ("FLAC", "OGG"), subtype in _FLOATS)
+    return Stream(decode, rate, length, channels, compressed, floating)
 
 
 def _open(path: Path, link: slice | None) -> soundfile.SoundFile:
@@ -53,16 +57,19 @@ def _open(path: Path, link: slice | None) -> soundfile.SoundFile:
         return soundfile.SoundFile(io.BytesIO(file.read(link.stop - link.start)))
 
 
+def _blocks(sound: soundfile.SoundFile) -> Iterator[Samples]:
+    # NumPy scales 16-bit samples several times faster than libsndfile does.
+    whole = sound.subtype == "PCM_16"
+    for _ in range(0, sound.frames, BLOCK_LENGTH):
+        block = sound.read(BLOCK_LENGTH, "int16" if whole else "float32", always_2d=True)
+        yield np.multiply(block, _STEP, dtype=np.float32) if whole else block
+
+
 def _decode(path: Path, links: list[slice | None]) -> Iterator[Samples]:
     try:
         for link in links:
             with _open(path, link) as sound:
-                # NumPy scales 16-bit samples several times faster than libsndfile does.
-                whole = sound.subtype == "PCM_16"
-                kind = "int16" if whole else "float32"
-                for _ in range(0, sound.frames, BLOCK_LENGTH):
-                    block = sound.read(BLOCK_LENGTH, kind, always_2d=True)
-                    yield np.multiply(block, _STEP, dtype=np.float32) if whole else block
+                yield from _blocks(sound)
     except soundfile.LibsndfileError as error:
         raise ProsodyError(
             f"The sound is damaged or truncated ({error.error_string.strip(' .')}). "

@@ -24,8 +24,8 @@ class Spool:
         """Keep one more block, unless other workers and the results would be short of room."""
         if shutil.disk_usage(tempfile.gettempdir()).free < max(_SPARE_BYTES, self._file.tell()):
             return False
-        self._shapes.append(block.shape)
-        self._file.write(np.ascontiguousarray(block).data)
+        self._shapes.append(block.shape[::-1])
+        self._file.write(np.ascontiguousarray(block.T).data)
         return True
 
     def __iter__(self) -> Iterator[Samples]:
@@ -34,4 +34,4 @@ class Spool:
             block = np.empty(shape, np.float32)
             self._file.seek(place)
             place += self._file.readinto(block.data)
-            yield block
+            yield block.T
