@@ -27,9 +27,9 @@ from praatprosody.speech.pitch import PitchTrack
 from praatprosody.speech.recording import Recording
 from praatprosody.speech.spans import Spans
 from praatprosody.speech.speaker import Speaker, Tally
-from praatprosody.speech.tiers import Grid, Word
+from praatprosody.speech.tiers import Grid, Tier, Word
 from praatprosody.speech.units import Floats, semitones
-from praatprosody.speech.word_tiers import WordTier, find_tier
+from praatprosody.speech.word_tiers import WordTier, find_tier, only_others_have
 
 NOT_ALIGNED = "It has a transcript, but no words. Run `align()` first, to have them used."
 
@@ -160,6 +160,14 @@ class Analysis:
         pitch = choose_pitch(self.source.pitches, channel, self.channels_in_use)
         return None if pitch is None else read_own_pitch(pitch, self.audio)
 
+    def tier_of(self, name: str, owner: str) -> Tier:
+        """Find a speaker's tier for `with_tier`. It is empty if only other speakers have one."""
+        owners = [voice.turns.owner for voice in self.voices]
+        if not only_others_have(self.grid_or_empty, name, owner, owners):
+            return find_tier(self.grid, name, owner)
+        self.notes.append(f'{owner} has no tier "{name}", so their cells of that column are empty.')
+        return Tier(name, self.audio.start, self.audio.end, ())
+
     def _listen(self, tiers: list[WordTier]) -> list[Heard]:
         heard = []
         for tier in tiers:
@@ -270,7 +278,7 @@ class Voice:
         table = {"file": source.file, "tier": self.turns.tier, "speaker": self.identity.name, **own}
         starts, ends = own.get("start", times), own.get("end", times)
         labels = [
-            (name, find_tier(self.analysis.grid, name, owner).labels_in(starts, ends, times))
+            (name, self.analysis.tier_of(name, owner).labels_in(starts, ends, times))
             for name in self.analysis.reading.with_tier
         ]
         users = [*self.columns.items(), *labels]

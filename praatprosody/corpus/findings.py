@@ -9,7 +9,6 @@ import numpy as np
 from praatprosody.corpus.analysis import NOT_ALIGNED, Analysis
 from praatprosody.errors import ProsodyError, explain
 from praatprosody.io.audio import Audio
-from praatprosody.speech.word_tiers import find_tier
 
 NOT_USED = "Files that are not used"
 
@@ -55,7 +54,7 @@ def inspect(analysis: Analysis) -> Contents:
     voices = [] if findings else tried(_TIERS, lambda: analysis.voices) or []
     for name in analysis.reading.with_tier:
         for voice in voices:
-            tried(_TIERS, partial(find_tier, grid, name, voice.turns.owner))
+            tried(_TIERS, partial(analysis.tier_of, name, voice.turns.owner))
     if voices and analysis.uses_own_pitch:
         remarks += tried("Pitch files", lambda: list(_own_pitch(analysis))) or []
     if voices and voices[0].turns.speech is None:

@@ -103,9 +103,8 @@ def find_tier(grid: Grid | None, name: str, owner: str = "") -> Tier:
     """Find any tier by name or number. A speaker's own "A - name" comes first."""
     if grid is None:
         raise ProsodyError(f'There is no TextGrid, so no tier "{name}". Add one of the same name.')
-    owned = [f"{owner} - {name}", f"{name}@{owner}", f"{name} - {owner}"]
     for spelling in (str, _folded):
-        for full in [*owned, name, f"{owner}_{name}", f"{name}_{owner}"] if owner else [name]:
+        for full in _names_for(name, owner):
             tiers = [tier for tier in grid.tiers if spelling(tier.name) == spelling(full)]
             if len(tiers) > 1:
                 raise ProsodyError(f'Several tiers are "{full}". {list_tiers(grid)} Give a number.')
@@ -117,6 +116,13 @@ def find_tier(grid: Grid | None, name: str, owner: str = "") -> Tier:
     if not owner and len(speakers := set(_usual(grid).values()) - {""}) == 1:
         return find_tier(grid, name, speakers.pop())
     raise ProsodyError(f'There is no tier "{name}". {list_tiers(grid)} Choose one of them.')
+
+
+def only_others_have(grid: Grid, name: str, owner: str, owners: Sequence[str]) -> bool:
+    """Say whether this speaker lacks a tier that another of the `owners` has."""
+    names = set(map(_folded, grid.names))
+    having = [who for who in owners if names & set(map(_folded, _names_for(name, who)))]
+    return bool(having) and owner not in having
 
 
 def not_words(words: Sequence[Word]) -> str:
@@ -134,6 +140,11 @@ def not_words(words: Sequence[Word]) -> str:
 def list_tiers(grid: Grid) -> str:
     listed = (f'{number} "{name}"' for number, name in enumerate(grid.names, 1))
     return f"The tiers are: {', '.join(listed)}."
+
+
+def _names_for(name: str, owner: str) -> list[str]:
+    owned = [f"{owner} - {name}", f"{name}@{owner}", f"{name} - {owner}"]
+    return [*owned, name, f"{owner}_{name}", f"{name}_{owner}"] if owner else [name]
 
 
 def _usual(grid: Grid) -> dict[int, str]:

@@ -257,3 +257,11 @@ def test_one_pitch_file_is_not_given_to_two_microphones(interview):
     pp.track_pitch(interview, interview / "mix", channel=0)
     failures = pp.annotate(interview / "a.wav", pitch=interview / "mix").failures
     assert "one pitch for them all" in failures[0]
+
+
+def test_a_tier_that_only_one_speaker_has_is_empty_for_the_other(interview):
+    tiers = {"word - ann": FIRST, "word - bob": SECOND, "phone - ann": [(0, 2, "a")]}
+    write_grid(interview / "a.TextGrid", 2, tiers)
+    rows = pp.annotate(interview, with_tier="phone").table("words.csv")
+    assert [row["phone"] for row in rows] == ["a", "a", "", ""]
+    assert 'no tier "tone"' in pp.annotate(interview, with_tier="tone").failures[0]
