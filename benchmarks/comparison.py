@@ -19,6 +19,7 @@ import numpy as np
 import parselmouth
 import soundfile
 from corpora import FIELDS, corpora
+from praatprosody.melody.comparison.inputs import Given, read_speech
 from scipy.signal import butter, sosfilt
 from scipy.spatial.distance import squareform
 
@@ -26,11 +27,10 @@ import praatprosody
 from praatprosody import PitchTrack, Speaker, contracts, read_recording, registry
 from praatprosody.corpus.columns import Identity
 from praatprosody.corpus.run import Run
+from praatprosody.melody.coded_speech import CodedSpeech, Packed, Talk
 from praatprosody.melody.comparison.core import Contexts
-from praatprosody.melody.comparison.inputs import Given, read_speech
 from praatprosody.melody.comparison.profiles import Profiles
 from praatprosody.melody.comparison.speakers import Side, Speakers
-from praatprosody.melody.comparison.speech import Packed, Speech, Talk
 from praatprosody.melody.comparison.trained import compare_models, train_groups
 from praatprosody.melody.comparison.uncertainty import assess
 
@@ -274,7 +274,7 @@ def _scales(clips, tracks, copies):
         talk = Talk(group, "", Identity(person, person, person), None, 0)
         codes = (Packed.of(contracts.code(registry.coder("scales"), t, speaker)) for t in own)
         coded += [(talk, code) for code in codes if code.text]
-    return Speech.of("scales", list(dict.fromkeys(group for group, _ in by_speaker)), coded)
+    return CodedSpeech.of("scales", list(dict.fromkeys(group for group, _ in by_speaker)), coded)
 
 
 def woman(_):

@@ -24,9 +24,9 @@ from scipy.spatial.distance import pdist, squareform
 import praatprosody
 from praatprosody.corpus.run import Run
 from praatprosody.io.tables import format_rows
-from praatprosody.melody.codes import INDEX, TABLE, Codes, coded_voices
-from praatprosody.melody.commands.train import fit
+from praatprosody.melody.codes import INDEX, TABLE, CodesFolder
 from praatprosody.melody.comparison.core import choose_core, model_signature
+from praatprosody.melody.training import fit
 
 SPLITS = 5
 FREQUENT, NEAREST = 200, 10
@@ -35,12 +35,13 @@ FREQUENT, NEAREST = 200, 10
 @cache
 def voices(folder):
     with Run("benchmark", folder, None, need="any", quiet=True, jobs=1) as run:
-        return list(coded_voices(run, "slopes"))
+        heard = run.analyse(lambda analysis: analysis.voices[0].code("slopes"))
+        return [(source.sound, coding) for source, coding in heard]
 
 
 def files_of(folder):
     """The units of each file, as tokens."""
-    return [[unit.tokens for unit in voice.coding.units] for voice in voices(folder)]
+    return [[unit.tokens for unit in coding.units] for _, coding in voices(folder)]
 
 
 def halves(items, seed):
@@ -49,8 +50,7 @@ def halves(items, seed):
 
 
 def model_of(files, backend, seed=0, coder="slopes"):
-    turns = np.cumsum([0, *map(len, files[:-1])]).tolist()
-    return fit(list(chain(*files)), coder, backend, "", seed=seed, turns=turns)
+    return fit(list(chain(*files)), coder, backend, seed=seed)
 
 
 def identified(points):
@@ -125,8 +125,8 @@ def symbols_in(files):
 def invented_files(hours):
     """Yield each hour's units from a Markov chain of set A, so that new contours keep coming."""
     real = [voice for folder in corpora("A") for voice in voices(folder)]
-    units = [unit.tokens for voice in real for unit in voice.coding.units]
-    an_hour = len(units) * 3600 / sum(soundfile.info(voice.sound).duration for voice in real)
+    units = [unit.tokens for _, coding in real for unit in coding.units]
+    an_hour = len(units) * 3600 / sum(soundfile.info(sound).duration for sound, _ in real)
     following, random = defaultdict(list), np.random.default_rng(0)
     for unit in units:
         for token, after in pairwise(["", *unit, ""]):
@@ -142,10 +142,10 @@ def invented_files(hours):
 
 
 def write_codes(folder, hours):
-    praatprosody.melody.code(voices(corpora("A")[0])[0].sound, folder, quiet=True)
-    codes = Codes.load(folder)
-    listed = [codes.listed[0]._replace(file=f"{hour}.wav") for hour in range(hours)]
-    (folder / INDEX).write_bytes(replace(codes, listed=listed).index_bytes())
+    praatprosody.melody.code(voices(corpora("A")[0])[0][0], folder, quiet=True)
+    codes = CodesFolder.load(folder)
+    listed = [codes.voices[0]._replace(file=f"{hour}.wav") for hour in range(hours)]
+    (folder / INDEX).write_bytes(replace(codes, voices=listed).index_bytes())
     with (folder / TABLE).open("w", newline="") as table:
         table.write("file,tier,unit,unit_start,unit_end,start,end,symbol,range\r\n")
         for voice, units in zip(listed, invented_files(hours), strict=True):

@@ -61,7 +61,7 @@ def _text_lines(name: str, text: str, separator: str) -> Iterator[Line]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
-            cells = list(map(_tidy, row))
+            cells = list(map(tidy, row))
             if separator != ",":  # only then is a comma in a number the decimal mark
                 cells = [c.replace(",", ".") if _DECIMAL_COMMA.fullmatch(c) else c for c in cells]
             yield reader.line_num, cells
@@ -103,8 +103,8 @@ def _shown(value: object) -> str:
         return str(value).upper()
     if isinstance(value, float):
         return f"{value:.15g}"
-    return _tidy(str(value))
+    return tidy(str(value))
 
 
-def _tidy(cell: str) -> str:
+def tidy(cell: str) -> str:
     return unicodedata.normalize("NFC", cell).replace("\N{NO-BREAK SPACE}", " ").strip()

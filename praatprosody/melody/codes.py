@@ -1,30 +1,33 @@
-"""Each voice's melody code, from sound or from what `melody code` wrote."""
+"""A folder that `melody code` wrote, read in place of its sound."""
 
-import csv
 import json
-import math
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from praatprosody.corpus.analysis import Analysis, Voice
+from praatprosody.corpus.analysis import Voice
 from praatprosody.corpus.columns import Identity
-from praatprosody.corpus.run import Run
 from praatprosody.errors import ProsodyError
-from praatprosody.io.tables import read_table
+from praatprosody.io.spreadsheets import read_sheet, tidy
 from praatprosody.speech.coding import Coding, Symbol, Unit
 from praatprosody.speech.units import Seconds
 
 TABLE, INDEX = "codes.csv", "codes.json"
 
 _FORMAT, _VERSION = "praatprosody melody codes", 1
+_FACTS = ("coder", "tracker", "skip", "input_names", "columns")
+_COLUMNS = ("file", "tier", "symbol", "unit_start", "unit_end", "start", "end")
+_FAILED_FORMULA = re.compile(r"#\w+[?!]|Err:\d+")
+
+_Line = tuple[Seconds, Seconds, Seconds, Seconds, str]
 
 
-class CodedVoice(NamedTuple):
-    """One speaker in one file. `input` numbers the run's inputs from 0; `columns` are the fields.
+class ListedVoice(NamedTuple):
+    """One speaker in one file. `input` numbers the run's inputs from 0; `columns` are the user's.
 
     `sound` is the sound's whole path, or "" if it was an object in memory.
     """
@@ -35,127 +38,96 @@ class CodedVoice(NamedTuple):
     identity: Identity
     columns: Mapping[str, str]
     sound: str
-    coding: Coding
+
+    @classmethod
+    def of(cls, voice: Voice) -> Self:
+        source = voice.analysis.source
+        sound = str(source.sound) if isinstance(source.sound, Path) else ""
+        tier = voice.turns.tier
+        return cls(source.file, tier, source.input, voice.identity, voice.columns, sound)
 
 
-def check_skip(skip: Seconds) -> None:
-    if not 0 <= skip < math.inf:
-        raise ProsodyError("`skip=` must be 0 or more seconds.")
-
-
-def skip_introductions(run: Run, skip: Seconds) -> None:
-    """Leave each sound's first `skip` seconds out of its pitch, and so of its speaker's range."""
-    check_skip(skip)
-    run.reading = replace(run.reading, skip=skip)
-
-
-def code_voice(voice: Voice, coder: str) -> CodedVoice:
-    """Code a voice inside a task of your own, in a run that `skip_introductions` may have set."""
+def code_voice(voice: Voice, coder: str) -> Coding:
+    """Code a voice from where the run's `skip` ends."""
     analysis, coding = voice.analysis, voice.code(coder)
-    if skip := analysis.reading.skip:
-        # A coder that reads a tier finds symbols where there is no pitch.
-        coding = _from(coding, analysis.audio.start + skip)
-        note = f"The sound is no longer than the {skip:g} s that `skip=` leaves out."
-        if skip >= analysis.audio.duration and note not in analysis.notes:
-            analysis.notes.append(note)
-    source = analysis.source
-    sound = str(source.sound) if isinstance(source.sound, Path) else ""
-    return CodedVoice(
-        source.file, voice.turns.tier, source.input, voice.identity, voice.columns, sound, coding
-    )
+    if not (skip := analysis.reading.skip):
+        return coding
+    note = f"The sound is no longer than the {skip:g} s that `skip=` leaves out."
+    if skip >= analysis.audio.duration and note not in analysis.notes:
+        analysis.notes.append(note)
+    # A coder that reads a tier finds symbols where there is no pitch.
+    return _from(coding, analysis.audio.start + skip)
 
 
-def coded_voices(run: Run, coder: str, *, skip: Seconds = 0.0) -> Iterator[CodedVoice]:
-    """Yield every voice of a run with ``need="any"``, in order. A silent one has no units."""
-    skip_introductions(run, skip)
-    for _, voices in run.analyse(partial(_code_voices, coder), stage="Coding melody"):
-        yield from voices
-
-
-def is_codes(path: object) -> bool:
+def is_codes(path: Path) -> bool:
     """Tell whether an input is a folder that `melody code` wrote, or the table in one."""
-    if not isinstance(path, str | Path):
-        return False
-    return _folder(Path(path)).joinpath(INDEX).is_file()
+    return _table(path).with_name(INDEX).is_file()
 
 
 @dataclass(frozen=True)
-class Codes:
-    """The output of `melody code`. `columns` names its fields, and `values` its coder's numbers.
+class CodesFolder:
+    """How the codes were made, and who is who. The symbols stay in `table` until they are read."""
 
-    `listed` has its voices without their symbols, which stay on disk until `voices` is called.
-    """
-
-    folder: Path
+    table: Path
     coder: str
     tracker: str
     skip: Seconds
     input_names: Sequence[str]
     columns: Sequence[str]
-    values: Mapping[str, str]
-    listed: Sequence[CodedVoice]
+    voices: Sequence[ListedVoice]
 
     @classmethod
-    def load(cls, path: str | Path) -> Self:
-        folder = _folder(Path(path))
+    def load(cls, path: Path) -> Self:
+        table = _table(path)
         try:
-            index = json.loads((folder / INDEX).read_bytes())
-            if index.pop("format") != _FORMAT:
+            index = json.loads(table.with_name(INDEX).read_bytes())
+            if index["format"] != _FORMAT:
                 raise ValueError
-            if index.pop("version") > _VERSION:
-                raise ProsodyError(
-                    f"{folder} was coded by a newer praatprosody. Upgrade to use it."
-                )
-            listed = [_listed(**voice) for voice in index.pop("voices")]
-            return cls(folder, **index, listed=listed)
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise _damaged(folder / INDEX) from None
-
-    @property
-    def speakers_known(self) -> bool:
-        return "speaker" in self.columns
-
-    def voices(self, *, skip: Seconds = 0.0) -> Iterator[CodedVoice]:
-        """Yield each voice that has symbols in the table, less those before `skip` seconds."""
-        listed = {(voice.file, voice.tier): voice for voice in self.listed}
-        rows = read_table(self.folder / TABLE)
-        try:
-            for key, own in groupby(rows, lambda row: (row["file"], row["tier"])):
-                # Popped, so that a table sorted in another order is noticed.
-                voice = listed.pop(key)
-                units = [self._unit(list(unit)) for _, unit in groupby(own, lambda r: r["unit"])]
-                coding = replace(voice.coding, units=tuple(units))
-                times = [symbol.start for symbol in coding.symbols]
-                if times != sorted(times):
-                    raise ValueError
-                yield voice._replace(coding=_from(coding, skip) if skip else coding)
-        except (ValueError, LookupError, csv.Error, FileNotFoundError):
-            raise _damaged(self.folder / TABLE) from None
+            if index["version"] > _VERSION:
+                raise ProsodyError(f"{path} was coded by a newer praatprosody. Upgrade to use it.")
+            facts = {name: index[name] for name in _FACTS}
+            return cls(table, **facts, voices=list(map(_listed, index["voices"])))
+        except (ValueError, LookupError, TypeError):
+            raise _damaged(table.with_name(INDEX), "It is damaged") from None
 
     def index_bytes(self) -> bytes:
-        """Write what the table leaves unsaid: how it was made, and who is who."""
-        voices = [
-            {name: part for name, part in voice._asdict().items() if name != "coding"}
-            | {"points": voice.coding.points}
-            for voice in self.listed
-        ]
-        facts = {key: part for key, part in vars(self).items() if key not in ("folder", "listed")}
-        index = {"format": _FORMAT, "version": _VERSION, **facts, "voices": voices}
-        return f"{json.dumps(index)}\n".encode()
+        index = {"format": _FORMAT, "version": _VERSION}
+        index |= {name: getattr(self, name) for name in _FACTS}
+        return f"{json.dumps(index | {'voices': [v._asdict() for v in self.voices]})}\n".encode()
 
-    def _unit(self, rows: Sequence[Mapping[str, str]]) -> Unit:
-        symbols = []
-        for row in rows:
-            (token,) = row["symbol"].split()
-            values = {
-                name: float(row[column]) for name, column in self.values.items() if row[column]
-            }
-            symbols.append(Symbol(float(row["start"]), float(row["end"]), token, values))
-        return Unit(float(rows[0]["unit_start"]), float(rows[0]["unit_end"]), tuple(symbols))
+    def read(self, skip: Seconds = 0.0) -> Iterator[tuple[ListedVoice, Coding]]:
+        """Yield each voice with its symbols from `skip` seconds on. Rows may be in any order."""
+        lines = self._lines()
+        for voice in self.voices:
+            units = groupby(sorted(lines.pop(_key(voice), [])), lambda line: line[:2])
+            coding = Coding(
+                tuple(
+                    Unit(start, end, tuple(Symbol(*line[2:]) for line in own)) for (start, end), own in units
+                )
+            )
+            yield voice, _from(coding, skip) if skip else coding
 
-
-def _code_voices(coder: str, analysis: Analysis) -> list[CodedVoice]:
-    return [code_voice(voice, coder) for voice in analysis.voices]
+    def _lines(self) -> dict[tuple[str, str], list[_Line]]:
+        if not self.table.is_file():
+            raise _damaged(self.table, "It is missing")
+        header, rows = read_sheet(self.table, ["symbol"])
+        header = [name.casefold() for name in header]
+        if missing := [name for name in _COLUMNS if name not in header]:
+            raise _damaged(self.table, f"It has no column {missing[0]}")
+        places = [header.index(name) for name in _COLUMNS]
+        known, lines = set(map(_key, self.voices)), defaultdict(list)
+        for number, cells in rows:
+            try:
+                file, tier, token, *times = (cells[place] for place in places)
+                unit_start, unit_end, start, end = map(float, times)
+                if not start <= end or token.split() != [token] or _FAILED_FORMULA.fullmatch(token):
+                    raise ValueError
+            except (ValueError, IndexError):
+                raise _damaged(self.table, f"Line {number} lacks a symbol or its times") from None
+            if (file, tier) not in known:
+                raise _damaged(self.table, f"Line {number} has a file or tier that was not coded")
+            lines[file, tier].append((unit_start, unit_end, start, end, token))
+        return lines
 
 
 def _from(coding: Coding, time: Seconds) -> Coding:
@@ -166,16 +138,22 @@ def _from(coding: Coding, time: Seconds) -> Coding:
     return replace(coding, units=tuple(units))
 
 
-def _folder(path: Path) -> Path:
-    return (path.parent if path.name in (TABLE, INDEX) else path).expanduser()
+def _table(path: Path) -> Path:
+    """Find the table. One that a spreadsheet saved as codes.xlsx is read if it is named."""
+    if path.stem != Path(TABLE).stem or path.is_dir():
+        return path / TABLE
+    return path.with_name(TABLE) if path.name == INDEX else path
 
 
-def _listed(*, identity: Sequence[str], points: bool, **facts: Any) -> CodedVoice:
-    return CodedVoice(**facts, identity=Identity(*identity), coding=Coding((), points))
+def _key(voice: ListedVoice) -> tuple[str, str]:
+    """Spell a voice's file and tier as they are read from a sheet."""
+    return tidy(voice.file), tidy(voice.tier)
 
 
-def _damaged(path: Path) -> ProsodyError:
-    return ProsodyError(
-        f"{path} is missing, damaged or no longer in the order that `melody.code()` wrote. "
-        "Code the sound again."
-    )
+def _listed(facts: dict[str, Any]) -> ListedVoice:
+    facts["identity"] = Identity(*facts["identity"])
+    return ListedVoice(*(facts[name] for name in ListedVoice._fields))
+
+
+def _damaged(path: Path, cause: str) -> ProsodyError:
+    return ProsodyError(f"{path}: {cause}. Code the sound again, or undo your change.")

@@ -38,6 +38,10 @@ def as_numbers(tokens: Sequence[str], coder: str) -> str:
     return " ".join(contracts.numbers(registry.coder(coder), tokens))
 
 
+def contour_columns(tokens: Sequence[str], coder: str) -> dict[str, str]:
+    return {"contour": as_text(tokens, coder), "numbers": as_numbers(tokens, coder)}
+
+
 def sketch(tokens: Sequence[str], coder: str) -> list[tuple[float, float]]:
     """Return the corners of a contour, as time and semitones, or none if its coder cannot draw."""
     return contracts.sketch(registry.coder(coder), tokens)

@@ -5,11 +5,11 @@ import pytest
 
 from praatprosody import Coding, Symbol, Unit, registry
 from praatprosody.corpus.columns import Identity
+from praatprosody.melody.coded_speech import CodedSpeech, Packed, Talk
 from praatprosody.melody.comparison.core import choose_core, mutual_distances
 from praatprosody.melody.comparison.features import count_ngrams
 from praatprosody.melody.comparison.profiles import Profiles
 from praatprosody.melody.comparison.speakers import Side, Speakers, effective_number
-from praatprosody.melody.comparison.speech import Packed, Speech, Talk
 from praatprosody.melody.comparison.tree import grow, newick
 from praatprosody.melody.comparison.uncertainty import Finding, assess
 
@@ -27,10 +27,10 @@ def speech_of(talks):
             )
         )
         coded.append(
-            (Talk(group, name, Identity(name, f"{group}/{name}", name), None, 0), Packed.of(coding))
+            (Talk(group, name, Identity(name, f"{group}/{name}", name)), Packed.of(coding))
         )
     groups = list(dict.fromkeys(group for group, _, _ in talks))
-    return Speech.of(registry.full_spec("coder", "slopes"), groups, coded)
+    return CodedSpeech.of(registry.full_spec("coder", "slopes"), groups, coded)
 
 
 def people(random, group, count, chances, units=5):

@@ -1,6 +1,7 @@
 import shutil
 
 import numpy as np
+import pandas as pd
 import parselmouth
 import pytest
 import soundfile
@@ -11,7 +12,7 @@ from praatprosody.corpus.run import Run
 from praatprosody.io.pitch import read_pitch
 from praatprosody.io.textgrid import read_textgrid
 from praatprosody.melody import stylisation
-from praatprosody.melody.codes import Codes, coded_voices
+from praatprosody.melody.codes import CodesFolder, ListedVoice
 
 PAUSE = np.zeros(RATE // 2)
 
@@ -62,36 +63,46 @@ def test_skip_leaves_the_introduction_out_of_code_and_speaker(tmp_path):
 
 @pytest.mark.parametrize("coder", ["slopes", "intsint", "tilt", "tier:tier=words"])
 def test_codes_read_back_as_they_were_made(tmp_path, coder):
-    options = {"fields": "{speaker}/{start}", "quiet": True}  # a field named like a column
+    options = {"fields": "{speaker}/{start}", "jobs": 1}  # a field named like a column
     melody.code(EXAMPLES, tmp_path, coder=coder, **options)
     with Run("test", EXAMPLES, None, need="any", **options) as run:
-        made = list(coded_voices(run, coder))
-    codes = Codes.load(tmp_path)
-    assert codes.speakers_known
-    for before, after in zip(made, codes.voices(), strict=True):
-        assert before._replace(coding=None) == after._replace(coding=None)
-        assert before.coding.points == after.coding.points
-        assert [u.tokens for u in before.coding.units] == [u.tokens for u in after.coding.units]
-        for one, other in zip(before.coding.symbols, after.coding.symbols, strict=True):
+        heard = run.analyse(lambda a: [(ListedVoice.of(v), v.code(coder)) for v in a.voices])
+        made = [voice for _, voices in heard for voice in voices]
+    for (who, before), (listed, after) in zip(
+        made, CodesFolder.load(tmp_path).read(), strict=True
+    ):
+        assert who == listed
+        assert [unit.tokens for unit in before.units] == [unit.tokens for unit in after.units]
+        for one, other in zip(before.symbols, after.symbols, strict=True):
             assert other[:2] == pytest.approx(one[:2], abs=1e-6)
-            assert other.values == pytest.approx(dict(one.values), abs=1e-5)
 
 
-@pytest.mark.parametrize("damage", ["sorted", "cut", "gone", "index"])
-def test_damaged_codes_are_refused(coded, tmp_path, damage):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_codes_that_a_spreadsheet_sorted_and_saved_give_the_same_model(
+    coded, trained, tmp_path, encoding
+):
     folder = shutil.copytree(coded, tmp_path / "codes")
-    table = folder / "codes.csv"
-    header, *rows = table.read_bytes().splitlines(keepends=True)
-    if damage == "sorted":
-        table.write_bytes(b"".join([header, *sorted(rows, key=lambda row: row.split(b",")[8])]))
-    elif damage == "cut":
-        table.write_bytes(b"".join([header, *rows])[:-40])
-    elif damage == "gone":
-        table.unlink()
-    else:
-        (folder / "codes.json").write_text("[]")
-    with pytest.raises(ProsodyError, match="Code the sound again"):
-        melody.train(folder, backend="counts")
+    table = pd.read_csv(folder / "codes.csv").sort_values("symbol").iloc[:, ::-1]
+    table.to_csv(folder / "codes.csv", sep=";", decimal=",", index=False, encoding=encoding)
+    again = melody.train(folder, backend="counts")
+    assert again.read("model.json") == (trained / "model.json").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("file", "damage", "cause"),
+    [
+        ("codes.csv", lambda text: text[:-60], r"Line \d+ lacks a symbol"),
+        ("codes.csv", lambda text: text.replace(b", =,", b",#NAME?,"), r"Line \d+ lacks a symbol"),
+        ("codes.csv", lambda text: text.replace(b"_0880", b""), "file or tier that was not coded"),
+        ("codes.csv", lambda text: text.replace(b"unit_end", b"to"), "no column unit_end"),
+        ("codes.json", lambda text: b"[]", "damaged"),
+    ],
+)
+def test_damaged_codes_are_refused(coded, tmp_path, file, damage, cause):
+    path = shutil.copytree(coded, tmp_path / "codes") / file
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(ProsodyError, match=cause):
+        melody.train(path.parent, backend="counts")
 
 
 def test_an_edited_table_is_put_aside_for_that_of_a_new_coder(tmp_path):
@@ -100,7 +111,7 @@ def test_an_edited_table_is_put_aside_for_that_of_a_new_coder(tmp_path):
     table.write_bytes(b"".join(table.read_bytes().splitlines(keepends=True)[:-1]))
     edited = table.read_bytes()
     assert not melody.code(SENTENCE, tmp_path, coder="tilt").failures
-    assert Codes.load(tmp_path).coder.startswith("tilt")
+    assert CodesFolder.load(tmp_path).coder.startswith("tilt")
     assert [path.read_bytes() for path in tmp_path.glob("replaced/*/codes.csv")] == [edited]
 
 

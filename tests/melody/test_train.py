@@ -2,12 +2,12 @@ import shutil
 
 import numpy as np
 import pytest
+from declaring import Apart
 from gensim.models import KeyedVectors
-from making import EXAMPLES, SENTENCE, voice, write_sound
+from making import EXAMPLES, SENTENCE, voice, write_grid, write_sound
 
 from praatprosody import ProsodyError, melody, registry
 from praatprosody.melody import MelodyModel
-from praatprosody.melody.commands.train import fit
 
 
 def test_a_seed_gives_one_model_from_sound_or_codes_at_any_jobs(cli, coded, tmp_path):
@@ -37,13 +37,25 @@ def test_every_coder_trains_and_gensim_reads_the_export(tmp_path, coder, backend
     assert (asked["rank"], len(near)) == (str(model.ranks[longest]), 4)
 
 
-def test_units_of_one_symbol_have_their_voices_other_units_as_context():
-    units = [(token,) for token in ["mh", "hl", "ll", "mm", "lh", "hh"] * 10]
-    model = fit(units, "slam", "counts", "fast", turns=range(0, 60, 3))
-    assert ("mh", "hl") in model.ranks
-    assert ("ll", "mm") not in model.ranks
-    with pytest.raises(ProsodyError, match="no context"):
-        fit(units, "slam", "word2vec", "fast", turns=range(60))
+def test_units_of_one_symbol_have_their_own_files_other_units_as_context(tmp_path):
+    for name, labels in {"a": "pqr" * 6, "b": "xyz" * 6}.items():
+        write_sound(tmp_path / f"{name}.wav", voice(120, 18, 8000), 8000)
+        tones = [(start, start + 0.2, label) for start, label in enumerate(labels)]
+        write_grid(tmp_path / f"{name}.TextGrid", 18, {"tones": tones})
+    model = melody.train(tmp_path, coder=Apart("tones"), backend="counts").model
+    assert ("r", "p") in model.ranks
+    assert ("r", "x") not in model.ranks
+
+
+def test_a_file_without_melody_is_named_and_not_counted_as_done(corpus, tmp_path):
+    write_sound(corpus / "silent.wav", np.zeros(16_000))
+    melody.code(corpus, tmp_path / "codes")
+    for inputs in corpus, tmp_path / "codes":
+        result = melody.train(inputs, backend="counts")
+        assert "silent.wav: No melody was found in it" in result.text
+        assert {
+            own["file"]: own["status"] for own in result.record["files"] if own["status"] != "done"
+        } == {"silent.wav": "unused"}
 
 
 def test_a_named_model_is_found_by_its_name(coded, trained):
@@ -68,10 +80,13 @@ def test_too_little_speech_is_named_and_leaves_no_model(tmp_path, coded):
 def test_codes_are_not_mixed_with_what_was_made_otherwise(coded, tmp_path):
     melody.code(SENTENCE, tmp_path, coder="slopes:level=1")
     for inputs, options, cause in [
-        ([coded, tmp_path], {}, "Code both in the same way"),
+        ([coded, tmp_path], {}, "Make them all in the same way"),
         ([coded, SENTENCE], {}, "another input does not"),
         (coded, {"coder": "intsint"}, "not by intsint"),
         (coded, {"tracker": "praat"}, "--tracker cannot apply"),
+        (coded, {"fields": "{item}"}, "`fields=` cannot apply"),
+        (coded, {"metadata": "absent.csv"}, "`metadata=` cannot apply"),
+        (coded, {"jobs": 0}, "`jobs=` must be at least 1"),
     ]:
         with pytest.raises(ProsodyError, match=cause):
             melody.train(inputs, backend="counts", **options)

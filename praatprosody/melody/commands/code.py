@@ -17,15 +17,7 @@ from praatprosody.errors import ProsodyError
 from praatprosody.io.pitch import format_pitch_tier
 from praatprosody.io.tables import Rows
 from praatprosody.io.textgrid import format_textgrid
-from praatprosody.melody.codes import (
-    INDEX,
-    TABLE,
-    CodedVoice,
-    Codes,
-    check_skip,
-    code_voice,
-    skip_introductions,
-)
+from praatprosody.melody.codes import INDEX, TABLE, CodesFolder, ListedVoice, code_voice
 from praatprosody.melody.commands.options import Skip
 from praatprosody.melody.notation import as_numbers, as_text
 from praatprosody.melody.stylisation import resynthesis, stylise_voice
@@ -63,7 +55,6 @@ def code(
     --------
     >>> symbols = pp.melody.code("examples", coder=pp.coder("intsint")).to_pandas("codes.csv")
     """
-    check_skip(skip)
     if stylise or resynthesise:
         _check_decodes(coder)
     settings = {"coder": coder, "skip": skip, "stylise": stylise, "resynthesise": resynthesise}
@@ -79,7 +70,7 @@ def code(
         **options,
     ) as run:
         run.include(run.others)
-        skip_introductions(run, skip)
+        run.reading = replace(run.reading, skip=skip)
         total = _Coded()
         task = partial(_code, coder, stylise, resynthesise)
         for source, done in run.analyse(task, stage="Coding melody"):
@@ -90,25 +81,23 @@ def code(
             if done.problem:
                 run.fail(source.file, done.problem)
             total.voices += done.voices
-            total.values |= done.values
             total.tokens.update(done.tokens)
             total.units += done.units
         if total.voices:
             spec, tracker = registry.full_spec("coder", coder), run.reading.tracker
-            facts = spec, tracker, skip, run.input_names, run.columns, total.values, total.voices
-            run.write(INDEX, Codes(Path(), *facts).index_bytes())
+            facts = spec, tracker, skip, run.input_names, run.columns, total.voices
+            run.write(INDEX, CodesFolder(Path(TABLE), *facts).index_bytes())
         run.say(_summary(total))
     return run.result
 
 
 @dataclass
 class _Coded:
-    """`files` are named by what follows the sound's name; `values` has each value's column."""
+    """`files` are named by what follows the sound's name."""
 
     files: dict[str, bytes] = field(default_factory=dict)
     rows: list[tuple[str, Rows]] = field(default_factory=list)
-    voices: list[CodedVoice] = field(default_factory=list)
-    values: dict[str, str] = field(default_factory=dict)
+    voices: list[ListedVoice] = field(default_factory=list)
     tokens: Counter[str] = field(default_factory=Counter)
     units: int = 0
     problem: str = ""
@@ -125,14 +114,12 @@ def _check_decodes(coder: str) -> None:
 def _code(coder: str, stylise: bool, resynthesise: bool, analysis: Analysis) -> _Coded:
     done, grid, audio = _Coded(), analysis.grid_or_empty, analysis.audio
     for number, voice in enumerate(analysis.voices, 1):
-        coded = code_voice(voice, coder)
-        coding, owner = coded.coding, voice.turns.owner
+        coding, owner = code_voice(voice, coder), voice.turns.owner
         grid = grid.with_tier(tier_name(owner, MELODY), coding.intervals, points=coding.points)
         grid = grid.with_tier(tier_name(owner, UNITS), _unit_intervals(coding, coder))
-        symbols, values = _symbol_rows(voice, coding, coder)
-        done.rows += [(TABLE, symbols), (f"{UNITS}.csv", _unit_rows(voice, coding, coder))]
-        done.voices.append(coded._replace(coding=replace(coding, units=())))
-        done.values |= values
+        done.rows.append((TABLE, _symbol_rows(voice, coding, coder)))
+        done.rows.append((f"{UNITS}.csv", _unit_rows(voice, coding, coder)))
+        done.voices.append(ListedVoice.of(voice))
         done.tokens.update(symbol.token for symbol in coding.symbols)
         done.units += len(coding.units)
         if not (stylise or resynthesise):
@@ -163,7 +150,7 @@ def _unit_intervals(coding: Coding, coder: str) -> list[Interval]:
     ]
 
 
-def _symbol_rows(voice: Voice, coding: Coding, coder: str) -> tuple[Rows, dict[str, str]]:
+def _symbol_rows(voice: Voice, coding: Coding, coder: str) -> Rows:
     symbols = coding.symbols
     owners = [(number, unit) for number, unit in enumerate(coding.units, 1) for _ in unit.symbols]
     number_of = cache(lambda token: as_numbers([token], coder))
@@ -176,11 +163,10 @@ def _symbol_rows(voice: Voice, coding: Coding, coder: str) -> tuple[Rows, dict[s
         "symbol": [symbol.token for symbol in symbols],
         "number": [_number_cell(number_of(symbol.token)) for symbol in symbols],
     }
-    values = {}
     for name in dict.fromkeys(name for symbol in symbols for name in symbol.values):
-        values[name] = f"{name}_value" if name in (*_FIRST_COLUMNS, *columns) else name
-        columns[values[name]] = [symbol.values.get(name) for symbol in symbols]
-    return voice.rows(columns, [(symbol.start + symbol.end) / 2 for symbol in symbols]), values
+        column = f"{name}_value" if name in (*_FIRST_COLUMNS, *columns) else name
+        columns[column] = [symbol.values.get(name) for symbol in symbols]
+    return voice.rows(columns, [(symbol.start + symbol.end) / 2 for symbol in symbols])
 
 
 def _number_cell(number: str) -> int | str:

@@ -1,38 +1,27 @@
 """The `melody compare` command."""
 
-from collections.abc import Callable
-from pathlib import Path
-from typing import Annotated, Any, Unpack, get_args
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Unpack
 
 from praatprosody import contracts, registry
 from praatprosody.corpus.options import CorpusOptions, Out, Seed, coder_option, inputs_option
-from praatprosody.corpus.outputs import Outputs
-from praatprosody.corpus.pairing import as_inputs
 from praatprosody.corpus.result import Result
-from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Inputs
 from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
-from praatprosody.melody.codes import check_skip
 from praatprosody.melody.commands.options import Skip, backend_option
 from praatprosody.melody.comparison.comparison import Comparison, Sample
 from praatprosody.melody.comparison.core import FEWEST_CORE, Contexts
-from praatprosody.melody.comparison.inputs import Given, columns_of_inputs, read_speech
+from praatprosody.melody.comparison.groups import check_groups, read_groups
 from praatprosody.melody.comparison.profiles import Profiles
 from praatprosody.melody.comparison.speakers import Speakers
 from praatprosody.melody.comparison.trained import add_own_distances, compare_models, train_groups
 from praatprosody.melody.comparison.tree import Linkage
 from praatprosody.melody.comparison.uncertainty import assess
 from praatprosody.melody.comparison.writing import write_comparison
+from praatprosody.melody.inputs import MelodyInputs
+from praatprosody.melody.notation import traits
 from praatprosody.options import Option, Spec
-
-_COMMAND = "melody compare"
-_LIMITS = {
-    "seed": (0, 2**32 - 1),
-    "core": (FEWEST_CORE, 100),
-    "resamples": (99, 100_000),
-    "examples": (0, 20),
-}
 
 
 @command(
@@ -49,7 +38,8 @@ _LIMITS = {
 )
 def compare(
     inputs: Annotated[
-        Inputs, inputs_option("A group each: a folder of sound or of codes, or a model.")
+        Inputs | Mapping[str, Any],
+        inputs_option("A group each: a folder of sound or of codes, or a model."),
     ],
     out: Out = None,
     *,
@@ -73,11 +63,18 @@ def compare(
     ] = None,
     skip: Skip = 0.0,
     seed: Seed = 0,
-    core: Annotated[int, Option("How many core contours the paper's method uses.")] = 7,
+    core: Annotated[
+        int, Option("How many core contours the paper's method uses.", least=FEWEST_CORE, most=100)
+    ] = 7,
     linkage: Annotated[Linkage, Option("How the tree joins groups.")] = "average",
-    resamples: Annotated[int, Option("Permutations, and bootstrap resamples.")] = 1999,
+    resamples: Annotated[
+        int, Option("Permutations, and bootstrap resamples.", least=99, most=100_000)
+    ] = 1999,
     examples: Annotated[
-        int, Option("Examples of each typical contour. With 0, no sound is in the report.")
+        int,
+        Option(
+            "Examples of each typical contour. With 0, no sound is in the report.", least=0, most=20
+        ),
     ] = 3,
     **options: Unpack[CorpusOptions],
 ) -> Result:
@@ -93,39 +90,26 @@ def compare(
     >>> result = pp.melody.compare(["labelled", "more-labelled"], resamples=99)
     >>> distances = result.to_pandas("distances.csv")
     """
-    check_skip(skip)
-    settings: dict[str, Any] = {"seed": seed, "core": core, "resamples": resamples}
-    settings["examples"] = examples
-    _check(settings, linkage)
-    given = Given.sort(inputs)
-    given.check(by, skip, options)
-    coders, backend = given.coders(coder), given.backend(backend)
+    given = MelodyInputs.sort(inputs, with_models=True)
+    check_groups(given, by, skip)
+    coders, backend = _coders(given, coder), given.made_by("backend", backend) or backend
     trains = [backend] if backend and (given.sounds or given.codes) else []
     for spec in trains:
         contracts.check(registry.backend(spec))
-    settings |= {"by": by, "paired": paired, "coder": coders[-1], "backend": backend}
-    settings |= {"skip": skip, "linkage": linkage}
-    if given.codes or given.models:
-        settings["inputs"] = [i if isinstance(i, Path) else "objects" for i in as_inputs(inputs)]
-    recorded: dict[str, Any] = {
-        "settings": settings,
-        "plugins": {"coder": coders, "backend": trains},
-    }
-    with (
-        Run(_COMMAND, [item for _, item in given.sounds], out, need="any", **recorded, **options)
-        if given.sounds
-        else Outputs(_COMMAND, out, overwrite=options.get("overwrite", False), **recorded)
-    ) as run:
-        known = all("speaker" in columns for columns in columns_of_inputs(run, given))
+    settings: dict[str, Any] = {"seed": seed, "core": core, "resamples": resamples}
+    settings |= {"examples": examples, "by": by, "paired": paired, "coder": coders[-1]}
+    settings |= {"backend": backend, "skip": skip, "linkage": linkage}
+    plugins: dict[registry.Kind, list[str]] = {"coder": coders, "backend": trains}
+    with given.start("melody compare", out, settings, plugins, options) as run:
+        known = all("speaker" in columns for columns in given.columns(run))
         if paired and not known:
             raise ProsodyError("`paired=True` needs a column `speaker`. Make it with `fields=`.")
         samples = [
             Sample(speech, Speakers.of(speech, paired=paired))
-            for speech in read_speech(run, given, coders, by, skip)
+            for speech in read_groups(run, given, coders, by, skip)
         ]
         comparison = Comparison(settings, samples, known)
-        trackers = {part.tracker for part in (given.codes | given.models).values()}
-        comparison.trackers = trackers | ({run.reading.tracker} if isinstance(run, Run) else set())
+        comparison.trackers = set(given.trackers(run))
         progress = options.get("progress") or (lambda stage, share: None)
         if not given.models:
             _resample(comparison, progress)
@@ -137,12 +121,12 @@ def compare(
     return run.result
 
 
-def _check(numbers: dict[str, int], linkage: str) -> None:
-    for name, (least, most) in _LIMITS.items():
-        if not least <= numbers[name] <= most:
-            raise ProsodyError(f"--{name} must be from {least} to {most}.")
-    if linkage not in (choices := get_args(Linkage)):
-        raise ProsodyError(f'There is no linkage "{linkage}". Choose from: {", ".join(choices)}.')
+def _coders(given: MelodyInputs, asked: str | None) -> list[str]:
+    """Return the coders to use. A companion comes first, and leads."""
+    if made := given.made_by("coder", asked):
+        return [made]
+    coder = asked or registry.DEFAULT_CODER
+    return [registry.full_spec("coder", spec) for spec in (traits(coder).companion, coder) if spec]
 
 
 def _resample(comparison: Comparison, progress: Callable[[str, float], None]) -> None:
@@ -167,7 +151,7 @@ def _resample(comparison: Comparison, progress: Callable[[str, float], None]) ->
     comparison.findings[-1].core = contexts.core
 
 
-def _train(comparison: Comparison, given: Given, backend: str) -> None:
+def _train(comparison: Comparison, given: MelodyInputs, backend: str) -> None:
     seed, models = comparison.settings["seed"], dict(given.models)
     if comparison.samples:
         models |= train_groups(*comparison.samples[-1], backend, seed)

@@ -18,7 +18,7 @@ from praatprosody.errors import ProsodyError
 from praatprosody.folders import absolute
 from praatprosody.io.models import find_model
 from praatprosody.melody.model import MelodyModel
-from praatprosody.melody.notation import as_numbers, as_text, parse_contour, sketch
+from praatprosody.melody.notation import as_text, contour_columns, parse_contour, sketch
 from praatprosody.options import Option
 from praatprosody.speech.coding import Ngram
 from praatprosody.speech.units import Floats
@@ -178,8 +178,7 @@ def _row(name: str, model: MelodyModel, found: _Found) -> dict[str, Any]:
         "model": name,
         "place": found.place,
         "relation": found.relation,
-        "contour": as_text(found.ngram, model.coder),
-        "numbers": as_numbers(found.ngram, model.coder),
+        **contour_columns(found.ngram, model.coder),
         "cosine": found.cosine,
         "rank": rank,
         "count": float(model.counts[rank - 1]) if rank else None,

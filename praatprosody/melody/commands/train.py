@@ -1,11 +1,9 @@
 """The `melody train` command."""
 
-import sys
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from itertools import chain, pairwise
 from pathlib import Path
-from typing import Annotated, Any, Unpack
+from typing import Annotated, Unpack
+
+import numpy as np
 
 from praatprosody import contracts, registry
 from praatprosody.corpus.journal import read_journal
@@ -18,27 +16,20 @@ from praatprosody.corpus.options import (
     coder_option,
 )
 from praatprosody.corpus.outputs import Outputs, split_out
-from praatprosody.corpus.pairing import as_inputs
 from praatprosody.corpus.result import Result
-from praatprosody.corpus.run import Run
 from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
 from praatprosody.io.atomic import file_digest
 from praatprosody.io.models import named_model, save_named
-from praatprosody.melody.codes import TABLE, CodedVoice, Codes, check_skip, coded_voices, is_codes
+from praatprosody.melody.coded_speech import CodedSpeech
+from praatprosody.melody.codes import CodesFolder
 from praatprosody.melody.commands.options import Skip, backend_option
+from praatprosody.melody.inputs import MelodyInputs
 from praatprosody.melody.model import MelodyModel
-from praatprosody.melody.notation import as_numbers, as_text
+from praatprosody.melody.notation import contour_columns
+from praatprosody.melody.training import check_enough, fit
 from praatprosody.options import Spec
-from praatprosody.speech.coding import Ngram
-from praatprosody.speech.units import Seconds
-
-FEWEST_SYMBOLS, FEWEST_CONTOURS = 30, 5
-ENOUGH_SYMBOLS = 100_000
-
-_COMMAND = "melody train"
-# Options that shape a code, which is too late once it has been written.
-_CODING_OPTIONS = ("tracker", "pitch", "tier", "textgrids", "channel")
+from praatprosody.report.melody_model import describe_melody_model
 
 
 @command(
@@ -81,149 +72,51 @@ def train(
     --------
     >>> model = pp.melody.train("examples", backend="counts").model
     """
-    check_skip(skip)
     if name:
         named_model(name, "melody")
-    items = as_inputs(inputs)
-    written = [Codes.load(item) for item in items if isinstance(item, Path) and is_codes(item)]
-    if written:
-        _check_codes(written, len(items), coder, options)
-    coder = written[0].coder if written else coder or registry.DEFAULT_CODER
+    given = MelodyInputs.sort(inputs)
+    if given.codes and given.sounds:
+        raise ProsodyError(
+            f'"{next(iter(given.codes))}" holds codes, but another input does not. '
+            "Give codes alone, or sound."
+        )
+    coder = given.made_by("coder", coder) or coder or registry.DEFAULT_CODER
     contracts.check(registry.backend(backend))
     folder, file = split_out(out, "model.json")
     settings = {"coder": coder, "backend": backend, "seed": seed, "name": name, "skip": skip}
-    recorded: dict[str, Any] = {
-        "settings": settings | ({"inputs": items} if written else {}),
-        "plugins": {"coder": [coder], "backend": [backend]},
-    }
-    with (
-        Outputs(_COMMAND, folder, overwrite=options.get("overwrite", False), **recorded)
-        if written
-        else Run(_COMMAND, items, folder, need="any", **recorded, **options)
-    ) as run:
-        speech = _Speech()
-        if isinstance(run, Run):
-            tracker = run.reading.tracker
-            speech.add(coded_voices(run, coder, skip=skip))
-        else:
-            tracker, skipped = written[0].tracker, max(codes.skip for codes in written)
-            for codes in written:
-                speech.add(codes.voices(skip=skip))
-            skip = max(skip, skipped)
+    plugins: dict[registry.Kind, list[str]] = {"coder": [coder], "backend": [backend]}
+    with given.start("melody train", folder, settings, plugins, options) as run:
+        heard = given.hear(run, [coder], skip)
+        coded = [(talk, code) for talk, (code,), _ in heard if code.text]
+        check_enough(sum(len(code.times) for _, code in coded))
+        speech = CodedSpeech.of(coder, [], coded)
         if listener := options.get("progress"):
             listener("Training", 0.0)
-        about = speech.about | {"skip": skip, "seed": seed}
-        model = fit(
-            speech.units, coder, backend, tracker, seed=seed, about=about, turns=speech.turns
+        about = {
+            "files": len({(talk.group, talk.file) for talk in speech.talks}),
+            "units": len(speech.lengths),
+            "symbols": len(speech.symbols),
+            "minutes": round(sum(code.seconds for _, code in coded) / 60, 1),
+            "skip": max([skip, *(codes.skip for codes in given.codes.values())]),
+            "seed": seed,
+        }
+        sequences, tracker = (
+            speech.sequences(np.arange(len(speech.lengths))),
+            given.trackers(run)[0],
         )
-        if len(speech.units) == about["symbols"]:
-            run.say("Each unit is one symbol, so the units around it in its file are its context.")
-        for codes in written:
-            run.say(f"The codes were read from {codes.folder / TABLE}.", *_unread_edits(codes))
+        model = run.result.model = fit(sequences, coder, backend, tracker, seed=seed, about=about)
+        for codes in given.codes.values():
+            run.say(f"The codes were read from {codes.table}.", *_unread_edits(codes))
         _write(run, model, file, name)
-        run.result.model = model
     return run.result
 
 
-def fit(
-    units: Sequence[Ngram],
-    coder: str,
-    backend: str,
-    tracker: str,
-    *,
-    seed: int = 0,
-    about: dict[str, Any] | None = None,
-    turns: Sequence[int] = (0,),
-) -> MelodyModel:
-    """Make a model from the tokens of each interpausal unit. `turns` has each voice's first."""
-    if (symbols := sum(map(len, units))) < FEWEST_SYMBOLS:
-        raise ProsodyError(
-            f"There is too little speech to train on: {symbols} symbols, and the least is "
-            f"{FEWEST_SYMBOLS}. Add recordings, or lower `skip=`."
-        )
-    if symbols == len(units):
-        # A coder that names whole units, as SLAM does, leaves nothing to learn from inside one.
-        units = [tuple(chain(*units[first:stop])) for first, stop in pairwise([*turns, symbols])]
-    if max(map(len, units)) < 2:
-        raise ProsodyError(
-            "Each recording has a single symbol, so there is no context to learn from. "
-            "Code shorter stretches, as with `coder='slam:tier=words'`."
-        )
-    embedding = contracts.embed(registry.backend(backend), units, seed)
-    if len(embedding.ngrams) < FEWEST_CONTOURS:
-        raise ProsodyError(
-            f"There is too little melody to train on: {len(embedding.ngrams)} different contours, "
-            f"and the least is {FEWEST_CONTOURS}. Add recordings, or lower the backend's min_count."
-        )
-    return MelodyModel.from_embedding(
-        embedding,
-        coder=registry.full_spec("coder", coder),
-        backend=registry.full_spec("backend", backend),
-        tracker=tracker,
-        about=about or {},
-    )
-
-
-@dataclass
-class _Speech:
-    """All that training keeps of a corpus: eight bytes a symbol, and some totals."""
-
-    units: list[Ngram] = field(default_factory=list)
-    turns: list[int] = field(default_factory=list)
-    files: set[tuple[str, str]] = field(default_factory=set)
-    seconds: Seconds = 0.0
-
-    def add(self, voices: Iterable[CodedVoice]) -> None:
-        for voice in voices:
-            self.turns.append(len(self.units))
-            for unit in voice.coding.units:
-                if unit.symbols:
-                    self.units.append(tuple(map(sys.intern, unit.tokens)))
-                    self.files.add((voice.file, voice.sound))
-                    self.seconds += round(unit.end, 6) - round(unit.start, 6)
-
-    @property
-    def about(self) -> dict[str, Any]:
-        return {
-            "files": len(self.files),
-            "units": len(self.units),
-            "symbols": sum(map(len, self.units)),
-            "minutes": round(self.seconds / 60, 1),
-        }
-
-
-def _check_codes(
-    written: Sequence[Codes], inputs: int, coder: str | None, options: CorpusOptions
-) -> None:
-    first = written[0]
-    if len(written) < inputs:
-        raise ProsodyError(
-            f"{first.folder} holds codes, but another input does not. Give codes alone, or sound."
-        )
-    if given := [option for option in _CODING_OPTIONS if options.get(option) not in (None, "", [])]:
-        raise ProsodyError(
-            f"{first.folder} is coded already, so --{given[0]} cannot apply. "
-            "Leave it out, or train on the sound."
-        )
-    for codes in written[1:]:
-        if codes.coder != first.coder:
-            raise ProsodyError(
-                f"{first.folder} was coded by {first.coder}, but {codes.folder} by {codes.coder}. "
-                "Code both in the same way."
-            )
-    same_name = coder == first.coder.partition(":")[0]
-    if coder and not same_name and registry.full_spec("coder", coder) != first.coder:
-        raise ProsodyError(
-            f"{first.folder} was coded by {first.coder}, not by {coder}. "
-            "Leave out `coder=`, or train on the sound."
-        )
-
-
-def _unread_edits(codes: Codes) -> list[str]:
+def _unread_edits(codes: CodesFolder) -> list[str]:
+    folder = codes.table.parent
     edited = any(
         path.is_file() and file_digest(path) != entries[-1]["digest"]
-        for name, entries in read_journal(codes.folder).items()
-        if (path := codes.folder / name).suffix == ".TextGrid"
+        for name, entries in read_journal(folder).items()
+        if (path := folder / name).suffix == ".TextGrid"
     )
     if not edited:
         return []
@@ -234,29 +127,14 @@ def _unread_edits(codes: Codes) -> list[str]:
 
 
 def _write(run: Outputs, model: MelodyModel, file: str, name: str | None) -> None:
-    content, stem, about = model.to_bytes(), Path(file).stem, model.about
+    content, stem = model.to_bytes(), Path(file).stem
     run.write(file, content)
     run.write(f"{stem}.txt", model.word2vec_text())
     rows = (
-        {
-            "rank": rank,
-            "contour": as_text(ngram, model.coder),
-            "numbers": as_numbers(ngram, model.coder),
-            "count": count,
-        }
+        {"rank": rank, **contour_columns(ngram, model.coder), "count": count}
         for (ngram, rank), count in zip(model.ranks.items(), model.counts.tolist(), strict=True)
     )
-    run.write_table(f"{stem}.csv", rows, ["rank", "contour", "numbers", "count"])
-    run.say(
-        f"Trained on {about['minutes']:g} minutes of speech without its pauses: {about['files']} "
-        f"files, {about['units']} interpausal units, {about['symbols']} symbols.",
-        f"The model has {len(model.ngrams)} contours, in {model.vectors.shape[1]} dimensions.",
-    )
-    if about["symbols"] < ENOUGH_SYMBOLS:
-        run.say(
-            f"With fewer than {ENOUGH_SYMBOLS} symbols, a contour's nearest neighbours are partly "
-            "chance: other speech of the same kind would change most of them."
-        )
+    run.write_table(f"{stem}.csv", rows)
+    run.say(*describe_melody_model(model.about, *model.vectors.shape))
     if name:
-        run.say(*save_named(name, "melody", content))
-        run.say(f'The model is saved as "{name}".')
+        run.say(*save_named(name, "melody", content), f'The model is saved as "{name}".')

@@ -10,7 +10,7 @@ import soundfile
 import soxr
 
 from praatprosody.errors import ProsodyError
-from praatprosody.melody.comparison.speech import Talk
+from praatprosody.melody.coded_speech import Talk
 from praatprosody.melody.comparison.typical import Example
 from praatprosody.speech.recording import Recording, Samples
 
@@ -18,16 +18,16 @@ _RATE = 16_000
 _MARGIN, _LONGEST, _FADE = 0.15, 6.0, 0.01  # seconds
 
 
-def cut_clips(examples: Sequence[Example]) -> dict[Example, bytes]:
+def cut_clips(talks: Sequence[Talk], examples: Sequence[Example]) -> dict[Example, bytes]:
     """Return each example as MP3, reading each sound once. One whose sound is gone is left out."""
-    by_talk: dict[Talk, list[Example]] = defaultdict(list)
+    by_talk: dict[int, list[Example]] = defaultdict(list)
     for example in dict.fromkeys(examples):
         by_talk[example.talk].append(example)
     clips = {}
-    for talk, own in by_talk.items():
-        if talk.open_audio:
+    for number, own in by_talk.items():
+        if (talk := talks[number]).reopen:
             with suppress(ProsodyError, OSError):
-                recording = talk.open_audio().recording(talk.channel)
+                recording = talk.reopen().recording
                 for example, samples in zip(own, _cut(recording, own), strict=True):
                     if len(samples):
                         clips[example] = _mp3(samples, recording.rate)

@@ -11,19 +11,18 @@ import numpy as np
 from scipy.spatial.distance import squareform
 
 from praatprosody.io.tables import ENCODING, format_rows
+from praatprosody.melody.coded_speech import CodedSpeech
 from praatprosody.melody.comparison.profiles import Profiles
 from praatprosody.melody.comparison.speakers import Speakers, effective_number
-from praatprosody.melody.comparison.speech import Speech
 from praatprosody.melody.comparison.uncertainty import Finding
-from praatprosody.melody.notation import as_numbers, as_text
-from praatprosody.speech.coding import Ngram
+from praatprosody.melody.notation import contour_columns
 from praatprosody.speech.units import Floats
 
 Table = list[dict[str, Any]]
 
 
 class Sample(NamedTuple):
-    speech: Speech
+    speech: CodedSpeech
     speakers: Speakers
 
 
@@ -164,7 +163,3 @@ class Comparison:
             if not speakers.lone[group]
         }
         return sum(count > 1 for count in Counter(name for name, _ in people).values())
-
-
-def contour_columns(ngram: Ngram, coder: str) -> dict[str, str]:
-    return {"contour": as_text(ngram, coder), "numbers": as_numbers(ngram, coder)}

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from praatprosody.errors import ProsodyError
+from praatprosody.melody.coded_speech import CodedSpeech
 from praatprosody.melody.comparison.speakers import Side, Speakers
-from praatprosody.melody.comparison.speech import Speech
 from praatprosody.melody.model import MelodyModel
 from praatprosody.melody.segmentation import random_segmentations
 from praatprosody.speech.coding import Ngram
@@ -21,6 +21,7 @@ WINDOW = 3
 CONTEXTS = 10  # rarer ones add more noise than they tell
 FEWEST_CORE = 3
 
+_FEWEST_NEIGHBOURS = 100  # of core contours in a group, over all its segmentations
 _RANKED = 5_000
 _UNITS_AT_ONCE = 2_000
 
@@ -67,7 +68,7 @@ class Contexts:
     counts: NDArray[np.float32]
 
     @classmethod
-    def of(cls, speech: Speech, speakers: Speakers, size: int, seed: int) -> Self:
+    def of(cls, speech: CodedSpeech, speakers: Speakers, size: int, seed: int) -> Self:
         ngrams, texts = _segmented(speech, speakers, seed)
         totals = np.zeros((len(speech.groups), len(ngrams)))
         for speaker, text in texts:
@@ -82,6 +83,13 @@ class Contexts:
         counts = np.zeros((len(speakers.names), len(core) + 1, len(common)), np.float32)
         for speaker, text in texts:
             counts[speaker] += _near(rows[text], columns[text], len(core), len(common))
+        neighbours = np.bincount(speakers.groups, counts[:, :-1].sum(axis=(1, 2)))
+        if neighbours.min() < _FEWEST_NEIGHBOURS:
+            raise ProsodyError(
+                "The paper's method was left out: the recordings have too few symbols each to "
+                "show what stands next to what. Code shorter stretches, as with "
+                "`coder='slam:tier=words'`, or give longer recordings."
+            )
         return cls(core, counts)
 
     def between(self, first: Side, second: Side) -> tuple[Floats, Floats]:
@@ -109,7 +117,7 @@ class Contexts:
 
 
 def _segmented(
-    speech: Speech, speakers: Speakers, seed: int
+    speech: CodedSpeech, speakers: Speakers, seed: int
 ) -> tuple[list[Ngram], list[tuple[int, NDArray[np.int32]]]]:
     """Cut each speaker's units, and number the contours. A window's length of -1 ends a unit."""
     numbers: dict[Ngram, int] = defaultdict(count().__next__, {(): -1})
@@ -118,7 +126,7 @@ def _segmented(
     new = (np.diff(owners, prepend=-1) != 0) | (np.arange(len(order)) % _UNITS_AT_ONCE == 0)
     texts = []
     for number, units in enumerate(np.split(order, np.flatnonzero(new)[1:])):
-        cuts = random_segmentations(list(speech.spelt(units)), seed=seed + number)
+        cuts = random_segmentations(speech.sequences(units), seed=seed + number)
         words = chain.from_iterable(pieces + gap for pieces in cuts)
         text = np.fromiter(map(numbers.__getitem__, words), np.int32)
         texts.append((int(speakers.of_unit[units[0]]), text))

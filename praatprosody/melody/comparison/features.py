@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from praatprosody import contracts, registry
-from praatprosody.melody.comparison.speech import Speech
+from praatprosody.melody.coded_speech import CodedSpeech
 from praatprosody.speech.spans import Indices, Spans
 
 _UNITS_AT_ONCE = 2_000
@@ -22,7 +22,7 @@ class Counts(NamedTuple):
     table: Any
 
 
-def count_ngrams(speech: Speech, rows: Indices, length: int, *, edges: bool = False) -> Counts:
+def count_ngrams(speech: CodedSpeech, rows: Indices, length: int, *, edges: bool = False) -> Counts:
     """Count n-grams, each in the row that `rows` gives its unit. An edge is the token ""."""
     columns: dict[tuple[int, ...], int] = {}
     tokens, found = [*speech.tokens, ""], []
@@ -46,7 +46,7 @@ def count_ngrams(speech: Speech, rows: Indices, length: int, *, edges: bool = Fa
 
 
 def ngrams_of(
-    speech: Speech, units: Indices, length: int, *, edges: bool = False
+    speech: CodedSpeech, units: Indices, length: int, *, edges: bool = False
 ) -> tuple[Indices, Indices, Indices]:
     """Return each n-gram's unit, its first symbol, and a column of its tokens' numbers."""
     first, stop = speech.firsts[units], speech.firsts[units] + speech.lengths[units]

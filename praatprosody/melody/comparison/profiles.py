@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
+from praatprosody.melody.coded_speech import CodedSpeech
 from praatprosody.melody.comparison.features import Counts, count_ngrams, feature_map
 from praatprosody.melody.comparison.speakers import Side, Speakers
-from praatprosody.melody.comparison.speech import Speech
 from praatprosody.speech.spans import Indices
 from praatprosody.speech.units import Floats
 
@@ -33,7 +33,7 @@ class Profiles:
     points: Floats
 
     @classmethod
-    def of(cls, speech: Speech, speakers: Speakers) -> Self:
+    def of(cls, speech: CodedSpeech, speakers: Speakers) -> Self:
         pieces = _pieces(speech, speakers)
         owners = speakers.of_unit[np.flatnonzero(np.diff(pieces, prepend=-1))]
         pairs = count_ngrams(speech, pieces, 2, edges=True)
@@ -105,7 +105,7 @@ def _moments(points: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
     return mean, square, plain - square
 
 
-def _pieces(speech: Speech, speakers: Speakers) -> Indices:
+def _pieces(speech: CodedSpeech, speakers: Speakers) -> Indices:
     """Number each unit's piece: about five seconds of one speaker in one file."""
     before = np.cumsum(speech.seconds) - speech.seconds
     new = (np.diff(speakers.of_unit, prepend=-1) != 0) | (

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from praatprosody.melody.comparison.speech import Speech
+from praatprosody.melody.coded_speech import CodedSpeech
 from praatprosody.speech.spans import Indices
 from praatprosody.speech.units import Floats
 
@@ -44,7 +44,7 @@ class Speakers:
     seconds: Floats
 
     @classmethod
-    def of(cls, speech: Speech, *, paired: bool) -> Self:
+    def of(cls, speech: CodedSpeech, *, paired: bool) -> Self:
         numbers = {group: number for number, group in enumerate(speech.groups)}
         heard = defaultdict(set)
         for talk in speech.talks:

@@ -7,17 +7,17 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from praatprosody.errors import ProsodyError
-from praatprosody.melody.commands.train import fit
+from praatprosody.melody.coded_speech import CodedSpeech
 from praatprosody.melody.comparison.core import choose_core, model_signature
 from praatprosody.melody.comparison.speakers import Speakers
-from praatprosody.melody.comparison.speech import Speech
 from praatprosody.melody.comparison.uncertainty import Finding
 from praatprosody.melody.model import MelodyModel
+from praatprosody.melody.training import fit
 from praatprosody.speech.spans import Indices
 
 
 def train_groups(
-    speech: Speech, speakers: Speakers, backend: str, seed: int
+    speech: CodedSpeech, speakers: Speakers, backend: str, seed: int
 ) -> dict[str, MelodyModel]:
     models = {}
     for group, members in zip(speech.groups, speakers.members, strict=True):
@@ -39,7 +39,7 @@ def compare_models(models: Mapping[str, MelodyModel], size: int) -> Finding:
 
 
 def add_own_distances(
-    finding: Finding, speech: Speech, speakers: Speakers, backend: str, seed: int
+    finding: Finding, speech: CodedSpeech, speakers: Speakers, backend: str, seed: int
 ) -> None:
     """Train on two halves of each group, where both have enough speech for the core contours."""
     random = np.random.default_rng(seed)
@@ -51,5 +51,5 @@ def add_own_distances(
                 finding.own[group, 0] = pdist([model_signature(m, finding.core) for m in models])[0]
 
 
-def _model(speech: Speech, units: Indices, backend: str, seed: int) -> MelodyModel:
-    return fit(list(speech.spelt(units)), speech.coder, backend, "", seed=seed)
+def _model(speech: CodedSpeech, units: Indices, backend: str, seed: int) -> MelodyModel:
+    return fit(speech.sequences(units), speech.coder, backend, seed=seed)

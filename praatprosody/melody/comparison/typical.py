@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from praatprosody.melody.coded_speech import CodedSpeech
 from praatprosody.melody.comparison.features import Counts, count_ngrams, ngrams_of
 from praatprosody.melody.comparison.speakers import Speakers
-from praatprosody.melody.comparison.speech import Speech, Talk
 from praatprosody.speech.coding import Ngram
 from praatprosody.speech.units import Floats, Seconds
 
@@ -34,13 +34,13 @@ class Typical(NamedTuple):
 class Example(NamedTuple):
     """A contour in a recording, and the part of its unit that is worth hearing with it."""
 
-    talk: Talk
+    talk: int
     start: Seconds
     end: Seconds
     around: tuple[Seconds, Seconds]
 
 
-def typical_contours(speech: Speech, speakers: Speakers) -> list[Typical]:
+def typical_contours(speech: CodedSpeech, speakers: Speakers) -> list[Typical]:
     found = [count_ngrams(speech, speakers.of_unit, length) for length in LENGTHS]
     names = [ngram for counts in found for ngram in counts.names]
     counts = Counts(names, sparse.hstack([counts.table for counts in found], "csr"))
@@ -72,7 +72,7 @@ def most_typical(counts: Counts, symbols: Any, speakers: Speakers) -> Iterator[T
 
 
 def find_examples(
-    speech: Speech, speakers: Speakers, group: int, ngram: Ngram, count: int, seed: int
+    speech: CodedSpeech, speakers: Speakers, group: int, ngram: Ngram, count: int, seed: int
 ) -> list[Example]:
     """Draw examples at random, from as many speakers as possible."""
     units = np.random.default_rng(seed).permutation(speakers.units(speakers.members[group]))
@@ -95,5 +95,5 @@ def find_examples(
         start, end = speech.times[symbol, 0] / 1000, speech.times[symbol + len(ngram) - 1, 1] / 1000
         earliest, latest = speech.unit_times[unit] / 1000
         around = max(earliest, start - _AROUND), min(latest, end + _AROUND)
-        examples.append(Example(speech.talks[speech.unit_talks[unit]], start, end, around))
+        examples.append(Example(int(speech.unit_talks[unit]), start, end, around))
     return examples

@@ -9,7 +9,7 @@ from praatprosody import registry
 from praatprosody.corpus.outputs import Outputs
 from praatprosody.io.tables import ENCODING, format_rows
 from praatprosody.melody.comparison.clips import cut_clips
-from praatprosody.melody.comparison.comparison import Comparison, Table, contour_columns
+from praatprosody.melody.comparison.comparison import Comparison, Table
 from praatprosody.melody.comparison.tree import grow, newick
 from praatprosody.melody.comparison.typical import (
     Typical,
@@ -19,7 +19,7 @@ from praatprosody.melody.comparison.typical import (
 )
 from praatprosody.melody.comparison.uncertainty import Finding
 from praatprosody.melody.comparison.verdict import LEVEL, caveats, headline
-from praatprosody.melody.notation import sketch
+from praatprosody.melody.notation import contour_columns, sketch
 
 _MOST_PRINTED = 45
 _RATES = ("per_1000", "others_per_1000", "score")
@@ -119,10 +119,16 @@ def _contours(run: Outputs, comparison: Comparison) -> Table:
         }
         for typical in typical_contours(speech, speakers)
     ]
-    clips = cut_clips([example for contour in contours for example in contour["examples"]])
+    clips = cut_clips(
+        speech.talks, [example for contour in contours for example in contour["examples"]]
+    )
     for contour in contours:
         contour["examples"] = [
-            {"file": own.talk.file, "speaker": own.talk.identity.name, "clip": clips.get(own)}
+            {
+                "file": speech.talks[own.talk].file,
+                "speaker": speech.talks[own.talk].identity.name,
+                "clip": clips.get(own),
+            }
             | {"start": own.start, "end": own.end, "around": own.around}
             for own in contour["examples"]
         ]

@@ -1,17 +1,18 @@
-"""The coded speech of all groups, in arrays: twelve bytes a symbol."""
+"""The codes of a whole corpus, in arrays: twelve bytes a symbol."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from praatprosody.corpus.analysis import Channel
 from praatprosody.corpus.columns import Identity
-from praatprosody.io.audio import Audio
 from praatprosody.speech.coding import Coding, Ngram
-from praatprosody.speech.spans import Indices
+from praatprosody.speech.spans import Indices, Spans
 from praatprosody.speech.units import Floats
 
 Milliseconds = NDArray[np.int32]
@@ -42,17 +43,20 @@ class Packed(NamedTuple):
 
 
 class Talk(NamedTuple):
-    """One speaker in one file, and the group that they belong to."""
+    """One speaker in one file, with their group and the user's columns.
+
+    `reopen` gives the sound and its pitch again.
+    """
 
     group: str
     file: str
     identity: Identity
-    open_audio: Callable[[], Audio] | None
-    channel: int
+    columns: Mapping[str, str] = {}
+    reopen: Callable[[], Channel] | None = None
 
 
 @dataclass(frozen=True, eq=False)
-class Speech:
+class CodedSpeech:
     """Interpausal units end to end. `symbols` index `tokens`, and `unit_talks` index `talks`."""
 
     coder: str
@@ -96,9 +100,21 @@ class Speech:
         """Each unit's duration. One that is a single point counts as a frame."""
         return np.asarray(np.maximum(np.diff(self.unit_times)[:, 0], 10) / 1000)
 
-    def spelt(self, units: Indices) -> Iterator[Ngram]:
-        for first, length in zip(self.firsts[units], self.lengths[units], strict=True):
-            yield tuple(map(self.tokens.__getitem__, self.symbols[first : first + length].tolist()))
+    def sequences(self, units: Indices) -> list[Ngram]:
+        """Return the tokens of each of `units`, which are in order.
+
+        A coder that names whole units, as SLAM does, leaves no context inside one. Its sequences
+        are then the units of one speaker in one file.
+        """
+        tokens = np.array(self.tokens, object)[self.symbols[self.places(units)]].tolist()
+        stops = np.cumsum(self.lengths[units])
+        if len(self.lengths) == len(self.symbols):
+            stops = stops[np.diff(self.unit_talks[units], append=-1) != 0]
+        return [tuple(tokens[first:stop]) for first, stop in pairwise([0, *stops.tolist()])]
+
+    def places(self, units: Indices) -> Indices:
+        """Return where the symbols of `units` lie in `symbols`."""
+        return Spans(self.firsts[units], self.firsts[units] + self.lengths[units]).frames
 
 
 def _milliseconds(starts: Sequence[float], ends: Sequence[float]) -> Milliseconds:
