@@ -7,6 +7,8 @@ import pytest
 from hypothesis import settings
 from making import EXAMPLES
 
+from praatprosody import registry
+
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("quick")
 
@@ -16,6 +18,14 @@ def own_folders(tmp_path_factory):
     """Keep the tests away from the cache, plugins and models of whoever runs them."""
     os.environ["PRAATPROSODY_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["PRAATPROSODY_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(autouse=True)
+def no_plugins_left_behind():
+    """A plugin that a test passes as an object stays in the list for the rest of the process."""
+    yield
+    entries = registry.plugins().entries
+    entries[:] = [entry for entry in entries if entry.origin != registry.SCRIPT]
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from praatprosody.corpus.analysis import Channel
 from praatprosody.corpus.columns import Identity
+from praatprosody.corpus.tracks import Channel
 from praatprosody.speech.coding import Coding, Ngram
 from praatprosody.speech.spans import Indices, Spans
 from praatprosody.speech.units import Floats

@@ -102,7 +102,8 @@ class CodesFolder:
             units = groupby(sorted(lines.pop(_key(voice), [])), lambda line: line[:2])
             coding = Coding(
                 tuple(
-                    Unit(start, end, tuple(Symbol(*line[2:]) for line in own)) for (start, end), own in units
+                    Unit(start, end, tuple(Symbol(*line[2:]) for line in own))
+                    for (start, end), own in units
                 )
             )
             yield voice, _from(coding, skip) if skip else coding

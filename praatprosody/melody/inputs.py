@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from praatprosody import registry
-from praatprosody.corpus.analysis import Analysis, Channel, Reading, Voice
+from praatprosody.corpus.analysis import Analysis, Voice
 from praatprosody.corpus.options import CorpusOptions
 from praatprosody.corpus.outputs import Outputs
 from praatprosody.corpus.pairing import as_inputs, input_names
+from praatprosody.corpus.reading import Reading
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Bundle, Source
+from praatprosody.corpus.tracks import Channel
 from praatprosody.errors import ProsodyError
 from praatprosody.folders import model_folder
 from praatprosody.melody.coded_speech import Packed, Talk
@@ -75,13 +77,12 @@ class MelodyInputs:
             return None
         first, made = next(iter(specs.items()))
         for name, spec in specs.items():
-            if spec != made:
+            if not _same(kind, spec, made):
                 raise ProsodyError(
                     f'The inputs come from different {kind}s: "{first}" from {made}, but '
                     f'"{name}" from {spec}. Make them all in the same way.'
                 )
-        is_same = asked in (None, "", made.partition(":")[0])
-        if not is_same and registry.full_spec(kind, str(asked)) != registry.full_spec(kind, made):
+        if asked and asked != made.partition(":")[0] and not _same(kind, asked, made):
             raise ProsodyError(
                 f'"{first}" was made by {made}, not by {asked}. '
                 f"Leave out `{kind}=`, or give the sound."
@@ -162,6 +163,11 @@ class MelodyInputs:
                 _leave_out(run, file if len(self.items) == 1 else f"{name}/{file}")
 
 
+def _same(kind: registry.Kind, one: str, other: str) -> bool:
+    """An older spec may lack options that were added since."""
+    return one == other or registry.full_spec(kind, one) == registry.full_spec(kind, other)
+
+
 def _leave_out(run: Outputs, file: str) -> None:
     fate = run.files.setdefault(file, {"file": file})
     fate |= {"status": "unused", "notes": [*fate.get("notes", []), NO_MELODY]}
@@ -182,7 +188,7 @@ def _hear(
 
 
 def _channel(source: Source, reading: Reading, number: int) -> Channel:
-    return Analysis(source, replace(reading, channel=number)).channel_for(None)
+    return Analysis(source, reading).channel(number)
 
 
 def _model(item: Path | Bundle) -> Path | MelodyModel | None:

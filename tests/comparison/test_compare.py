@@ -1,7 +1,9 @@
 import shutil
+from itertools import product
 
 import numpy as np
 import pytest
+from declaring import Apart
 from making import EXAMPLES, voice, write_grid, write_sound
 
 from praatprosody import ProsodyError, melody, read_table
@@ -142,10 +144,10 @@ def test_a_group_without_speech_is_left_out_and_named(two, tmp_path):
     ("options", "message"),
     [
         ({"by": "style", "fields": FIELDS}, 'no column "style".*speaker, item'),
-        ({"skip": 60}, "lower --skip"),
+        ({"skip": 60}, "lower `skip=`"),
         ({"paired": True}, "needs a column `speaker`"),
-        ({"core": 1}, "--core must be from 3"),
-        ({"linkage": "ward"}, "no linkage"),
+        ({"core": 1}, "`core=` must be at least 3"),
+        ({"linkage": "ward"}, "`linkage=` must be one of"),
     ],
 )
 def test_mistakes(two, options, message):
@@ -171,3 +173,38 @@ def test_labels_of_a_tier_and_one_person_in_two_styles(tmp_path):
     assert float(result.table("distances.csv")[0]["p"]) == pytest.approx(1 / 64, abs=0.02)
     assert "--paired" not in said(result)
     assert all("=H%" in r["contour"] for r in result.table("typical.csv") if r["group"] == "told")
+
+
+def test_a_coder_with_one_symbol_a_unit_keeps_its_speakers_apart(tmp_path):
+    """Each speaker has one label throughout, so no contour may have two."""
+    for number, (group, label) in enumerate(product(["a", "b"], "pqrs")):
+        sound = write_sound(tmp_path / group / f"{number}.wav", voice(120, 12, 8000), 8000)
+        tones = [(start, start + 0.9, label) for start in range(12)]
+        write_grid(sound.with_suffix(".TextGrid"), 12, {"tones": tones})
+    result = melody.compare(
+        [tmp_path / "a", tmp_path / "b"], coder=Apart("tones"), backend="counts", core=50, **QUICK
+    )
+    core = result.to_pandas("core.csv")
+    assert set(core.method) == {"paper", "paper-counts"}
+    assert {len(set(contour.split())) for contour in core.contour} == {1}
+    assert max(len(contour.split()) for contour in core.contour) == 4
+
+
+def test_the_papers_method_has_a_distance_for_slam_or_says_why_not(two):
+    distances = melody.compare(two, coder="slam", **QUICK).to_pandas("distances.csv")
+    assert distances.set_index("method").distance.get("paper", 1) > 0
+
+
+def test_by_means_the_users_column_and_a_group_may_have_any_name(two, tmp_path):
+    for folder, name in zip(two, ["group", "method"], strict=True):
+        shutil.copytree(folder, tmp_path / "in" / name)
+    melody.code(tmp_path / "in", tmp_path / "codes", fields="{start}/{speaker}/{file}")
+    matrix = melody.compare(tmp_path / "codes", by="start", **QUICK).to_pandas("matrix.csv")
+    assert list(matrix) == ["method", "group", "group_2", "method_2"]
+    assert set(matrix.group) == {"group", "method"}
+
+
+def test_models_and_groups_may_be_objects_with_names(two):
+    models = {own.name: melody.train(own, backend="counts").model for own in two}
+    (pair,) = melody.compare(models).table("distances.csv")
+    assert (pair["a"], pair["b"]) == ("rising", "falling")

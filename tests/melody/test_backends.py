@@ -92,7 +92,7 @@ def test_the_backends_agree_on_frequencies_and_counts_needs_no_seed():
 
 def test_missing_gensim_is_named_before_any_work(monkeypatch, tmp_path, coded):
     monkeypatch.setitem(sys.modules, "gensim", None)
-    with pytest.raises(ProsodyError, match=r"needs gensim.*`backend=` counts"):
+    with pytest.raises(ProsodyError, match=r"needs gensim.*`backend='counts'`"):
         melody.train(coded, tmp_path / "out")
     assert not (tmp_path / "out").exists()
     assert "model.json" in melody.train(coded, backend="counts").outputs

@@ -68,9 +68,7 @@ def test_codes_read_back_as_they_were_made(tmp_path, coder):
     with Run("test", EXAMPLES, None, need="any", **options) as run:
         heard = run.analyse(lambda a: [(ListedVoice.of(v), v.code(coder)) for v in a.voices])
         made = [voice for _, voices in heard for voice in voices]
-    for (who, before), (listed, after) in zip(
-        made, CodesFolder.load(tmp_path).read(), strict=True
-    ):
+    for (who, before), (listed, after) in zip(made, CodesFolder.load(tmp_path).read(), strict=True):
         assert who == listed
         assert [unit.tokens for unit in before.units] == [unit.tokens for unit in after.units]
         for one, other in zip(before.symbols, after.symbols, strict=True):

@@ -1,5 +1,6 @@
 """The host knows a coder or a backend only by what it declares."""
 
+import shutil
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -16,7 +17,12 @@ CODERS = [entry.name for entry in registry.plugins().entries if entry.kind == "c
 QUICK = {"resamples": 99, "examples": 0}
 
 
-def results(coder, backend):
+@pytest.fixture(scope="module")
+def groups(tmp_path_factory):
+    return [EXAMPLES, shutil.copytree(GROUPS[0], tmp_path_factory.mktemp("copy") / "english")]
+
+
+def results(groups, coder, backend):
     """Every table, tier and vector of the four commands, with the plugins' names as they were."""
     trained = melody.train(EXAMPLES, coder=coder, backend=backend)
     contour = trained.table()[3]
@@ -24,7 +30,7 @@ def results(coder, backend):
         melody.code(SENTENCE, coder=coder, stylise=hasattr(coder, "decode")),
         trained,
         melody.neighbours(trained.model, contour["numbers"] or contour["contour"], figure=None),
-        melody.compare(GROUPS, coder=coder, backend=backend, **QUICK),
+        melody.compare(groups, coder=coder, backend=backend, **QUICK),
     ]
     return {
         name.replace("copy-", ""): result.read(name).replace(b"copy-", b"")
@@ -36,13 +42,13 @@ def results(coder, backend):
 
 @pytest.mark.parametrize(
     ("coder", "backend"),
-    [(name, "counts") for name in CODERS] + [("slopes", "word2vec")],
+    [(name, "word2vec" if name == "tilt" else "counts") for name in CODERS],
 )
-def test_a_renamed_copy_gives_the_same_results(coder, backend):
+def test_a_renamed_copy_gives_the_same_results(groups, coder, backend):
     coder += ":tier=words" if coder in ("tier", "slam") else ""
     backend += ":min_count=1"
-    copied = results(renamed("coder", coder), renamed("backend", backend))
-    assert copied == results(registry.coder(coder), registry.backend(backend))
+    copied = results(groups, renamed("coder", coder), renamed("backend", backend))
+    assert copied == results(groups, registry.coder(coder), registry.backend(backend))
 
 
 @dataclass(frozen=True)

@@ -83,7 +83,7 @@ def test_codes_are_not_mixed_with_what_was_made_otherwise(coded, tmp_path):
         ([coded, tmp_path], {}, "Make them all in the same way"),
         ([coded, SENTENCE], {}, "another input does not"),
         (coded, {"coder": "intsint"}, "not by intsint"),
-        (coded, {"tracker": "praat"}, "--tracker cannot apply"),
+        (coded, {"tracker": "praat"}, "`tracker=` cannot apply"),
         (coded, {"fields": "{item}"}, "`fields=` cannot apply"),
         (coded, {"metadata": "absent.csv"}, "`metadata=` cannot apply"),
         (coded, {"jobs": 0}, "`jobs=` must be at least 1"),

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Unpack
 
 from praatprosody import contracts, registry
 from praatprosody.corpus.analysis import Analysis, Voice
+from praatprosody.corpus.columns import table_names
 from praatprosody.corpus.options import CorpusOptions, Out, Recordings, coder_option
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
@@ -163,8 +164,8 @@ def _symbol_rows(voice: Voice, coding: Coding, coder: str) -> Rows:
         "symbol": [symbol.token for symbol in symbols],
         "number": [_number_cell(number_of(symbol.token)) for symbol in symbols],
     }
-    for name in dict.fromkeys(name for symbol in symbols for name in symbol.values):
-        column = f"{name}_value" if name in (*_FIRST_COLUMNS, *columns) else name
+    values = list(dict.fromkeys(name for symbol in symbols for name in symbol.values))
+    for name, column in zip(values, table_names(values, [*_FIRST_COLUMNS, *columns]), strict=True):
         columns[column] = [symbol.values.get(name) for symbol in symbols]
     return voice.rows(columns, [(symbol.start + symbol.end) / 2 for symbol in symbols])
 

@@ -21,7 +21,7 @@ WINDOW = 3
 CONTEXTS = 10  # rarer ones add more noise than they tell
 FEWEST_CORE = 3
 
-_FEWEST_NEIGHBOURS = 100  # of core contours in a group, over all its segmentations
+_FEWEST_NEIGHBOURS = 100  # pairs of contours side by side in a group, in all its segmentations
 _RANKED = 5_000
 _UNITS_AT_ONCE = 2_000
 
@@ -71,8 +71,16 @@ class Contexts:
     def of(cls, speech: CodedSpeech, speakers: Speakers, size: int, seed: int) -> Self:
         ngrams, texts = _segmented(speech, speakers, seed)
         totals = np.zeros((len(speech.groups), len(ngrams)))
+        neighbours = np.zeros(len(speech.groups))
         for speaker, text in texts:
             np.add.at(totals[speakers.groups[speaker]], text[text >= 0], 1)
+            neighbours[speakers.groups[speaker]] += np.sum((text[1:] >= 0) & (text[:-1] >= 0))
+        if neighbours.min() < _FEWEST_NEIGHBOURS:
+            raise ProsodyError(
+                "The paper's method was left out: the recordings have too few symbols each to "
+                "show what stands next to what. Code shorter stretches, as with "
+                "`coder='slam:tier=words'`, or give longer recordings."
+            )
         core = choose_core([_ranks(ngrams, own) for own in totals], size)
         # The last place of each table serves the gaps between units, which are -1.
         rows, columns = np.full((2, len(ngrams) + 1), -1)
@@ -83,13 +91,6 @@ class Contexts:
         counts = np.zeros((len(speakers.names), len(core) + 1, len(common)), np.float32)
         for speaker, text in texts:
             counts[speaker] += _near(rows[text], columns[text], len(core), len(common))
-        neighbours = np.bincount(speakers.groups, counts[:, :-1].sum(axis=(1, 2)))
-        if neighbours.min() < _FEWEST_NEIGHBOURS:
-            raise ProsodyError(
-                "The paper's method was left out: the recordings have too few symbols each to "
-                "show what stands next to what. Code shorter stretches, as with "
-                "`coder='slam:tier=words'`, or give longer recordings."
-            )
         return cls(core, counts)
 
     def between(self, first: Side, second: Side) -> tuple[Floats, Floats]:

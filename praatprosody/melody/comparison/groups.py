@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from praatprosody.corpus.columns import find_column
 from praatprosody.corpus.outputs import Outputs
 from praatprosody.errors import ProsodyError
 from praatprosody.melody.coded_speech import CodedSpeech
@@ -32,14 +33,8 @@ def read_groups(
     run: Outputs, given: MelodyInputs, coders: Sequence[str], by: str | None, skip: Seconds
 ) -> list[CodedSpeech]:
     """Return the speech in each coder's symbols. A group with too little fails, and is left out."""
-    for columns in given.columns(run):
-        if by and by not in columns:
-            remedy = (
-                f"Choose from: {', '.join(columns)}."
-                if columns
-                else "Make it with `fields=` or `metadata=`."
-            )
-            raise ProsodyError(f'There is no column "{by}" for `by=`. {remedy}')
+    for columns in given.columns(run) if by else []:
+        find_column(str(by), columns, ["speaker"], "`by=`")
     voices: list[Heard] = []
     seconds: dict[str, Floats] = defaultdict(lambda: np.zeros(len(coders)))
     for voice in given.hear(run, coders, skip):

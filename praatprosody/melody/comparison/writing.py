@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial.distance import squareform
 
 from praatprosody import registry
+from praatprosody.corpus.columns import table_names
 from praatprosody.corpus.outputs import Outputs
 from praatprosody.io.tables import ENCODING, format_rows
 from praatprosody.melody.comparison.clips import cut_clips
@@ -39,7 +40,7 @@ def write_comparison(run: Outputs, comparison: Comparison) -> None:
         for own in methods
         for group, row in zip(comparison.groups, own["matrix"], strict=True)
     ]
-    header = ["method", "group", *comparison.groups]
+    header = ["method", "group", *table_names(comparison.groups, ["method", "group"])]
     run.write("matrix.csv", format_rows([header, *matrix]).encode(ENCODING))
     contours, features = [], []
     if comparison.samples:
