@@ -15,6 +15,8 @@ from praatprosody_coders.frames import Runs
 SMALLEST_SHORT_GLIDE, SMALLEST_STEP = 2.5, 1.5
 SMALLEST_LETTER = 0.5  # anything less rounds to level
 REBOUND = 1 / 3  # of the movement before it
+# A small last rise may be a boundary tone, so less of one is passed over than of a fall.
+REBOUND_UP, REBOUND_DOWN = 2.5, 3.5
 FADING = 3.0  # dB
 
 
@@ -22,8 +24,8 @@ def audible(
     runs: Runs, pitch: Floats, intensity: Floats | None, steps: int, *, merge: bool
 ) -> Runs:
     """Turn the runs of frames that are `steps` samples long into slopes."""
-    _move_turns_to_extremes(runs, pitch, (steps - 1) // 2)
     slopes = _without_ripples(runs)
+    _move_turns_to_extremes(slopes, pitch, steps - 1)
     slopes.directions[slopes.sizes * slopes.directions < SMALLEST_LETTER - TIE] = 0
     if intensity is not None:
         _level_rebounds(slopes, intensity)
@@ -36,8 +38,12 @@ def _move_turns_to_extremes(runs: Runs, pitch: Floats, reach: int) -> None:
     opposite = runs.directions[:-1] * runs.directions[1:] < 0
     turns = (opposite & runs.together).nonzero()[0]
     borders = runs.last[turns]
-    near = pitch[borders[:, None] + np.arange(-reach, reach + 1)] * runs.directions[turns, None]
-    extremes = borders - reach + near.argmax(axis=1)
+    # A border stays in its own half of each slope, so that no slope vanishes.
+    middles = (runs.first + runs.last) // 2
+    near = np.maximum(borders[:, None] + np.arange(-reach, reach + 1), middles[turns, None] + 1)
+    near = np.minimum(near, middles[turns + 1, None])
+    best = (pitch[near] * runs.directions[turns, None]).argmax(axis=1)
+    extremes = near[np.arange(len(turns)), best]
     gains = pitch[extremes] - pitch[borders]
     runs.last[turns] = runs.first[turns + 1] = extremes
     runs.sizes[turns] += gains
@@ -73,7 +79,9 @@ def _level_rebounds(slopes: Runs, intensity: Floats) -> None:
     together = units[1:] == units[:-1]
     rebounds = together & (sizes[1:] * sizes[:-1] < 0)
     rebounds[:-1] &= ~together[1:]
-    limits = np.minimum(REBOUND * np.abs(sizes[:-1]), SMALLEST_SHORT_GLIDE)
+    limits = np.minimum(
+        REBOUND * np.abs(sizes[:-1]), np.where(sizes[1:] > 0, REBOUND_UP, REBOUND_DOWN)
+    )
     for place in (rebounds & (np.abs(sizes[1:]) < limits - TIE)).nonzero()[0].tolist():
         main, end = moving[place : place + 2]
         loudest = intensity[slopes.first[main] : slopes.first[end] + 1].max()

@@ -27,6 +27,7 @@ SURROUNDINGS = 100
 SHORTEST_CONSONANT = 3
 SHORTEST_SYLLABLE = 6
 CREAK = 8.0
+NEAR_AN_OCTAVE = 2.5
 MUCH_LONGER = 3  # times
 PERTURBED_FRAMES = 3
 PERTURBATION = 0.55
@@ -118,8 +119,13 @@ def _perturbations(frames: Indices, pitch: Floats, pauses: Mask) -> Mask:
     steps = _steps(pitch[places])
     outer, inner = steps[:PERTURBED_FRAMES], steps[PERTURBED_FRAMES:]
     steep = np.abs(outer) > np.abs(inner).sum(axis=0) / len(inner) + PERTURBATION + TIE
-    ends_unit = np.concatenate([np.zeros(len(first), bool), np.concatenate([pauses, [True]])[last]])
-    steep &= ~ends_unit | (np.sign(outer) * inner.sum(axis=0) < TIE)
+    ends_unit = np.concatenate([pauses, [True]])[last]
+    speeds_up = np.sign(outer) * inner.sum(axis=0) >= TIE
+    steep[:, len(first) :] &= ~(ends_unit & speeds_up[:, len(first) :])
+    # A very short last syllable has no frames further in, so it is kept if it goes one way.
+    one_way = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
+    short_end = ends_unit & (lengths < len(depth))
+    steep &= ~(one_way & np.concatenate([short_end, short_end]))
     outside_steep = np.logical_or.accumulate(steep[::-1])[::-1]
     found = np.zeros(len(frames), dtype=bool)
     found[places[:PERTURBED_FRAMES][outside_steep]] = True
@@ -130,8 +136,9 @@ def _leaps(frames: Indices, pitch: Floats, pauses: Mask) -> Mask:
     """Find short parts that the voice had no time to reach, such as octave errors.
 
     Of the two sides of a leap, the one further from the surrounding speech is the error, unless it
-    is much the longer. A voice moves fast during a voiceless consonant, so a syllable after one is
-    real if it is high (an accent) or if it ends the unit (the end of a fall, often in creak).
+    is much the longer. There are two exceptions. A voice moves fast during a voiceless consonant,
+    so a high syllable after one is an accent. And a drop at the end of a unit is a fall into creak,
+    unless it is a sudden octave, which is period doubling.
     """
     unvoiced = _steps(frames) - 1
     reach = SMALLEST_LEAP + REACH_PER_UNVOICED_FRAME * unvoiced
@@ -147,9 +154,9 @@ def _leaps(frames: Indices, pitch: Floats, pauses: Mask) -> Mask:
     far, near = np.where(later, [lengths[1:], lengths[:-1]], [lengths[:-1], lengths[1:]])
     later ^= (far > MUCH_LONGER * near) & (near < SHORTEST_SYLLABLE)
     height, length = np.where(later, after, before), np.where(later, lengths[1:], lengths[:-1])
-    final = later & ~np.append(leaps[1:], False)
-    creak = (height < -CREAK - TIE) & ~final
-    leaps &= ~hidden | creak | (length < SHORTEST_SYLLABLE)
+    doubled = ~hidden & (np.abs(_steps(pitch)[first[1:] - 1] + 12) < NEAR_AN_OCTAVE)
+    ends_low = later & (height < 0) & ~np.concatenate([leaps[1:], [False]]) & ~doubled
+    leaps &= ~ends_low & (~hidden | (height < -CREAK - TIE) | (length < SHORTEST_SYLLABLE))
     wrong = np.zeros(len(first), dtype=bool)
     wrong[1:] = leaps & later
     wrong[:-1] |= leaps & ~later

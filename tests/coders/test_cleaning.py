@@ -17,11 +17,59 @@ def gap(frames):
     return level(frames, np.nan)
 
 
-def test_a_pause_is_a_quarter_second_without_voicing():
+def test_without_intensity_a_pause_is_a_quarter_second_without_voicing():
     track = PitchTrack(0.0, hertz(np.r_[gap(3), level(10), gap(24), level(10), gap(25), level(4)]))
     units = interpausal_units(track)
     assert (units.first.tolist(), units.stop.tolist()) == ([3, 72], [47, 76])
     assert interpausal_units(track, pause=0.2).first.tolist() == [3, 37, 72]
+
+
+@pytest.mark.parametrize(
+    ("between", "options", "count"),
+    [
+        (level(30, 30), {}, 2),
+        (level(30, 60), {}, 2),  # steady noise 10 dB under the voice
+        (np.r_[level(15, 30), level(20, 62)], {}, 1),  # a closure and its aspiration
+        (np.r_[level(15, 30), level(20, 62)], {"silence": 0.1}, 2),
+        (np.r_[level(15, 30), level(20, 62)], {"pause": 0.25}, 2),
+        (level(50, 66), {}, 1),  # creak that the tracker missed
+        (level(70, 66), {}, 2),
+        (level(30, 30), {"pause": 0.4}, 1),
+    ],
+)
+@pytest.mark.parametrize("gain", [0, -25])
+def test_silence_ends_a_unit(between, options, count, gain):
+    f0 = hertz(np.r_[level(20), gap(len(between)), level(20)])
+    track = PitchTrack(0.0, f0, intensity=np.r_[level(20, 70), between, level(20, 70)] + gain)
+    units = interpausal_units(track, **options)
+    assert len(units.first) == count
+    assert np.array_equal(clean_contour(track, **options).voiced, units.mask(len(f0)))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_end_of_a_unit_may_speed_up_but_not_turn_back(sign):
+    glide = sign * 0.2 * np.arange(20)
+    faster = np.r_[glide, glide[-1] + sign * np.array([1, 2.5, 4.5])]
+    np.testing.assert_allclose(cleaned(faster, smooth=False), faster, atol=1e-9)
+    back = cleaned(glide, glide[-1] - sign * np.array([1, 2.5, 4.5]), smooth=False)
+    np.testing.assert_allclose(back, np.r_[glide, gap(3)], atol=1e-9)
+
+
+def test_a_very_short_last_syllable_keeps_its_rise():
+    assert cleaned(level(20), gap(10), [2, 3, 4.5, 6], smooth=False)[-1] == pytest.approx(6)
+
+
+def test_a_last_syllable_in_creak_is_the_end_of_a_fall():
+    assert cleaned(level(60), gap(6), level(8, -13))[-1] == pytest.approx(-13)
+
+
+def test_a_few_wrong_frames_do_not_push_out_a_longer_stretch():
+    pitch = cleaned(level(80, 11), gap(30), level(20), level(4, 11))
+    np.testing.assert_allclose(pitch[110:], np.r_[level(20), gap(4)], atol=1e-9)
+
+
+def test_a_short_word_is_not_cleaned_away():
+    assert np.isfinite(cleaned([3, 1.5, 0, 0, 0, 0])).all()
 
 
 def test_gaps_are_bridged_inside_a_unit_and_not_across_a_pause():

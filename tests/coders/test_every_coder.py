@@ -14,8 +14,10 @@ from praatprosody import (
     PitchTrack,
     Speaker,
     Tier,
+    clean_contour,
     contracts,
     hertz,
+    interpausal_units,
     read_recording,
     registry,
     semitones,
@@ -92,6 +94,37 @@ def test_units_hold_their_symbols_and_follow_one_another(spec, seed):
     assert all(earlier.end <= later.start for earlier, later in pairwise(units))
     for unit in units:
         assert 0 <= unit.start <= unit.symbols[0].start <= unit.symbols[-1].end <= unit.end <= 3
+
+
+@pytest.mark.parametrize("spec", [*ON_F0, "scales", "intsint:clean=yes", "tilt:clean=no"])
+@given(seeds)
+def test_all_voicing_of_50_ms_lies_in_a_coded_unit(spec, seed):
+    track = speech(seed)
+    units = code(spec, track).units
+    spoken = interpausal_units(track, silence=registry.coder(spec).silence)
+    for first, stop in zip(spoken.first, spoken.stop, strict=True):
+        if track.voiced[first:stop].sum() >= 5:
+            start, end = track.times[[first, stop - 1]]
+            assert any(unit.start <= start + 1e-9 and end - 1e-9 <= unit.end for unit in units)
+
+
+@pytest.mark.parametrize("spec", [*ON_F0, "scales"])
+def test_a_short_level_word_has_a_symbol_that_decodes(spec):
+    track, speaker = PitchTrack(0.0, np.full(5, 120.0)), Speaker.from_frames([110, 120, 130])
+    coding = code(spec, track, speaker)
+    assert len(coding.symbols) == 1
+    f0 = registry.coder(spec).decode(coding, speaker).f0
+    assert len(f0) and np.abs(semitones(f0, 120)).max() < 1
+
+
+@given(seeds)
+def test_slopes_leave_no_gap_and_add_up_to_the_contours_movement(seed):
+    pitch = np.convolve(np.random.default_rng(seed).normal(0, 3, 200), np.hanning(9) / 4, "valid")
+    track = PitchTrack(0.0, hertz(pitch))
+    symbols, contour = code("slopes", track).symbols, semitones(clean_contour(track).f0)
+    assert all(earlier.end == later.start for earlier, later in pairwise(symbols))
+    first, *_, last = contour[~np.isnan(contour)]
+    assert sum(symbol.values["range"] for symbol in symbols) == pytest.approx(last - first)
 
 
 @pytest.mark.parametrize("spec", ALL[:-1])

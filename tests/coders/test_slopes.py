@@ -44,11 +44,42 @@ def test_symbols_have_their_times_and_unrounded_ranges():
     assert ranges == pytest.approx([2.3, 0, -3.4], abs=0.1)
 
 
-def test_a_slope_of_one_frame_is_dropped():
+def test_a_level_of_one_frame_has_no_symbol():
     track = contour((2, 0.1), (0, 0.05), (3, 0.1))
-    assert coded(track) == "b c"
+    assert coded(track) == coded(track, "slopes:shortest=2") == "b c"
+    assert coded(track, "slopes:shortest=2,merge=yes") == "e"
     assert coded(track, "slopes:merge=yes") == "e"
     assert coded(track, "slopes:shortest=1") == "b = c"
+
+
+@pytest.mark.parametrize(
+    ("slopes", "heard", "as_in_the_paper"),
+    [
+        ([(6, 0.2), (-5, 0.05)], "f E", "f"),
+        ([(0, 0.2), (2, 0.05), (0, 0.2)], "= b =", "= ="),
+        ([(0, 0.2), (-2, 0.05), (2, 0.05), (0, 0.2)], "=", "= ="),
+        ([(-6, 0.2), (1, 0.05)], "E", "F"),
+    ],
+    ids=["a fast fall", "a step", "the dip in a consonant", "a flick at the end"],
+)
+def test_a_short_movement_stays_if_it_can_be_heard(slopes, heard, as_in_the_paper):
+    assert coded(contour(*slopes)) == heard
+    assert coded(contour(*slopes), "slopes:shortest=2") == as_in_the_paper
+
+
+def test_a_peak_inside_a_frame_keeps_its_time_and_height():
+    rise, fall = registry.coder("slopes").code(contour((8, 0.17), (-8, 0.18)), SPEAKER).symbols
+    assert (rise.token, fall.token) == ("h", "H")
+    assert rise.end == fall.start == pytest.approx(0.17)
+
+
+@pytest.mark.parametrize(
+    ("size", "fading", "code"), [(-2, 20, "l ="), (-2, 0, "l B"), (-5, 20, "l E")]
+)
+def test_a_small_turn_back_is_level_only_in_a_fading_voice(size, fading, code):
+    f0 = contour((12, 0.3), (size, 0.1)).f0
+    intensity = np.interp(np.arange(len(f0)), [30, 40], [70, 70 - fading])
+    assert coded(PitchTrack(0.0, f0, intensity=intensity)) == code
 
 
 def test_the_papers_example_with_durations():
