@@ -1,5 +1,6 @@
 """The files below a folder that look meant for a run, and what kind each is."""
 
+import errno
 import io
 import os
 import re
@@ -84,6 +85,10 @@ def list_folder(root: Path, *, deep: bool = True) -> Iterator[Listed]:
     real_root = root.resolve()
     for name, folders, files in os.walk(root, followlinks=True, onerror=closed.append):
         folder = Path(name)
+        if not os.access(folder, os.X_OK):  # its names can be listed, but no file can be opened
+            closed.append(PermissionError(errno.EACCES, os.strerror(errno.EACCES), name))
+            folders.clear()
+            continue
         real = folder.resolve()
         # A link back into the tree, or above it, leads to nothing new.
         linked_back = (

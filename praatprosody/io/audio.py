@@ -1,6 +1,7 @@
 """Sounds from files and from memory, streamed in blocks on the timeline that Praat shows."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from pathlib import Path
@@ -41,6 +42,8 @@ LOWEST_RATE, HIGHEST_RATE = 2_000, 768_000
 MOST_CHANNELS = 64
 
 _KEPT_SAMPLES = 1 << 24  # a sound this short stays in memory
+# The last two are WebM and AAC, which downloads often are under the name of an MP3.
+_NOT_MP3 = re.compile(rb"(?s)RIFF|RF64|FORM|fLaC|OggS|....ftyp|\x1a\x45\xdf\xa3|\xff[\xf1\xf9]")
 _LOUD_PASCAL = 4
 _LOUDEST_PASCAL = 100  # 134 dB; a larger sample is a whole number that was never scaled
 
@@ -91,13 +94,14 @@ class Audio:
         return next((scale for scale in (2**15, 2**23) if self.peak <= 2 * scale), 2**31)
 
     @property
-    def remarks(self) -> list[str]:
-        """What the user should know of samples that lie far outside -1 to 1."""
+    def remarks(self) -> Iterator[str]:
+        """What the user should know about how the sound is read."""
+        if self._stream.tracks > 1:
+            yield f"Of its {self._stream.tracks} sound tracks, only the first is used."
         if self.divisor > 1:
-            return [f"Its samples lie far outside -1 to 1, and were divided by {self.divisor}."]
-        if self.peak > _LOUD_PASCAL:
-            return ["Its samples lie well outside -1 to 1. Intensity is right if they are pascals."]
-        return []
+            yield f"Its samples lie far outside -1 to 1, and were divided by {self.divisor}."
+        elif self.peak > _LOUD_PASCAL:
+            yield "Its samples lie well outside -1 to 1. Intensity is right if they are pascals."
 
     def blocks(self) -> Iterator[Samples]:
         """Yield the samples in blocks, with a column for each channel."""
@@ -221,13 +225,12 @@ def read_recording(path: str | Path, *, channel: int = 0) -> Recording:
 
 
 def _is_mp3(head: bytes, path: Path) -> bool:
-    """libsndfile silently loses parts of some MP3s, so they never go to it."""
-    if head[:4] in (b"RIFF", b"RF64", b"FORM", b"fLaC", b"OggS") or head[4:8] == b"ftyp":
+    """libsndfile silently loses parts of some MP3s, and an MP3 may start with anything."""
+    if _NOT_MP3.match(head):
         return False
     in_sync = len(head) > 1 and head[0] == 0xFF and head[1] & 0xE6 == 0xE2
     suffix = path.suffix.lower()
-    tagged = head[:3] == b"ID3" and suffix not in (".flac", ".aac")
-    return in_sync or tagged or (suffix == ".mp3" and head[:1] == b"\0")
+    return in_sync or suffix == ".mp3" or (head[:3] == b"ID3" and suffix not in (".flac", ".aac"))
 
 
 def _in_memory(columns: ArrayLike, rate: int, start: Seconds = 0.0) -> Audio:

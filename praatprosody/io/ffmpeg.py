@@ -40,16 +40,15 @@ def open_stream(path: Path, *, is_mp3: bool, unfinished: bool) -> Stream:
         stream, form = container.streams.audio[0], container.format.name.split(",")[0]
         rate, channels = stream.codec_context.rate, stream.codec_context.channels
         codec = stream.codec_context.name
-        floating = codec.startswith(("pcm_f", "wavpack"))
+        floating, tracks = codec.startswith(("pcm_f", "wavpack")), len(container.streams.audio)
+        shift, length = 0, None
         if form == "mp3" and codec.startswith("mp3"):
             places = [packet.pos or 0 for packet in container.demux(stream) if packet.size]
             shift, length = _praats_timeline(path, places, rate)
-            return Stream(partial(_decode, opener, shift, length), rate, length, channels)
-        if form in _EXACT_DURATIONS and stream.duration and stream.time_base:
+        elif form in _EXACT_DURATIONS and stream.duration and stream.time_base:
             length = round(stream.duration * stream.time_base * rate)
-            decode = partial(_decode, opener, 0, length)
-            return Stream(decode, rate, length, channels, floating=floating)
-    return Stream(partial(_blocks, opener), rate, None, channels, floating=floating)
+    decode = partial(_blocks, opener) if length is None else partial(_decode, opener, shift, length)
+    return Stream(decode, rate, length, channels, floating=floating, tracks=tracks)
 
 
 def _praats_timeline(path: Path, places: list[int], rate: int) -> tuple[int, int]:

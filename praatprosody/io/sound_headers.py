@@ -23,6 +23,7 @@ class Stream(NamedTuple):
     """A sound as a decoder finds it. `decode` yields blocks with a column for each channel.
 
     `length` is None where only decoding can tell. `floating` samples may have any size.
+    `tracks` counts the sound tracks of the file, of which this is the first.
     """
 
     decode: Callable[[], Iterator[Samples]]
@@ -31,6 +32,7 @@ class Stream(NamedTuple):
     channels: int
     compressed: bool = True
     floating: bool = False
+    tracks: int = 1
 
 
 def truncated(share: float) -> ProsodyError:

@@ -15,6 +15,7 @@ from praatprosody.io.text import read_text
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _MOST_TITLE_ROWS = 50
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d+(?:[eE][-+]?\d+)?")
+_NO_THOUSANDS = re.compile(r"(?<![^\s|])-?(?:0,\d+|\d+,(?:\d\d?|\d{4,}))(?![^\s|])")
 
 Line = tuple[int, list[str]]
 
@@ -59,10 +60,12 @@ def _text_readings(path: Path) -> list[Iterator[Line]]:
 
 def _text_lines(name: str, text: str, separator: str) -> Iterator[Line]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    # Between tabs, 1,200 may be a thousand and more, unless another number shows that it is not.
+    decimal_comma = separator == ";" or (separator != "," and _NO_THOUSANDS.search(text))
     try:
         for row in reader:
             cells = list(map(tidy, row))
-            if separator != ",":  # only then is a comma in a number the decimal mark
+            if decimal_comma:
                 cells = [c.replace(",", ".") if _DECIMAL_COMMA.fullmatch(c) else c for c in cells]
             yield reader.line_num, cells
     except csv.Error:

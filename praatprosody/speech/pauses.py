@@ -31,7 +31,7 @@ _SHORTEST_SILENCE = 20  # frames; the closure of a stop is shorter
 _SPILL = 6  # frames of a neighbour's sound that an aligner may leave in an interval
 _CLICK = 4  # frames of sound that do not end a silence
 _VOWEL_DB = 15.0  # how far below the loudest speech a vowel may lie
-_SHORTEST_WORD, _LONGEST_WORD = 0.1, 1.2
+_SHORTEST_WORD, _LONGEST_WORD = 0.1, 1.5
 
 Mask = NDArray[np.bool_]
 Spelling = Literal["word", "pause", "either"]

@@ -107,3 +107,9 @@ def test_a_long_sound_is_decoded_once_if_the_disk_has_room(tmp_path, monkeypatch
     recording = pp.read_recording(path)
     assert all(np.array_equal(recording.read(), expected) for _ in range(3))
     assert len(passes) == (1 if room else 4)
+
+
+@pytest.mark.parametrize(("kind", "start"), [("mp3", b"junk\n"), ("webm", b""), ("aac", b"")])
+def test_whatever_is_called_an_mp3_is_read(tmp_path, kind, start):
+    (tmp_path / "b.mp3").write_bytes(start + save(tmp_path / f"a.{kind}").read_bytes())
+    assert holds(tmp_path / "b.mp3", SPEECH, slack=0.1)

@@ -76,3 +76,9 @@ def test_a_workbook_with_a_title_numbers_dates_and_merged_cells(tmp_path):
     (tmp_path / "m.xlsx").write_bytes(b"PK")
     with pytest.raises(pp.ProsodyError, match="cannot be read as a workbook"):
         read_metadata(tmp_path / "m.xlsx")
+
+
+@pytest.mark.parametrize(("other", "read"), [("3", "1,200"), ("3,5", "1.200")])
+def test_a_comma_between_tabs_is_a_decimal_mark_only_if_a_number_shows_it(tmp_path, other, read):
+    (tmp_path / "m.txt").write_text(f"file\tsize\na\t1,200\nb\t{other}\n", encoding="utf-16")
+    assert read_metadata(tmp_path / "m.txt").rows["a"][""]["size"] == read
