@@ -43,7 +43,8 @@ def track_pitch(
     >>> list(pitch.columns)
     ['time', 'f0']
     """
-    with Run("pitch", inputs, out, need="sound", settings={"format": format}, **options) as run:
+    settings = {"format": format}
+    with Run("pitch", inputs, out, need="sound", settings=settings, renews=True, **options) as run:
         run.reading = replace(run.reading, candidates=format == "pitch")
         stems, written = {source.stem for source in run.sources}, 0
         for source, files in run.analyse(partial(_pitch_files, format), pool=False):
