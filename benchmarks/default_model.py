@@ -1,286 +1,219 @@
-"""Score the shipped prominence models on labelled corpora, and count how often their marks flip.
+"""Score the shipped models of all four tasks on labelled corpora.
 
-python benchmarks/default_model.py DATA [accuracy] [stability] [speed]
+python benchmarks/default_model.py DATA [--earlier MODEL] [--network FOLDER --sets sp2-de ...]
 """
 
 import argparse
-import sys
-import tempfile
-import time
-import tracemalloc
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import parselmouth
-import soundfile
-import soxr
-from numpy.typing import NDArray
-from sklearn.metrics import roc_auc_score
+from labelled_sets import Scored, parts, read, row
+from praatprosody_features import network
 
-from praatprosody import Floats, Interval, PitchTrack, Recording, Speaker, registry
-from praatprosody.corpus.analysis import Analysis
-from praatprosody.corpus.run import Run
-from praatprosody.io.textgrid import format_textgrid
+from praatprosody import Floats
 from praatprosody.labelling.model import Model, probability
-from praatprosody.speech.tiers import Grid
-from praatprosody.speech.word_tiers import find_tier
+from praatprosody.labelling.task import ACCENT_TYPE, BOUNDARY, BOUNDARY_TONE
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "scripts"))
-import fit_default_model as fitting
+ACCENT_SETS = ["todi-nl", "lowstar-en", "factives-en", "derry-en", "emu-en", "polar-en"]
+SETS = [*ACCENT_SETS, "lwazi-af", "bestiary-en", "urmi-aii"]
+RISING = {"Yes/No Rise", "RFR", "Contradiction Contour", "Incredulity Contour"}
 
-RATE = 16000
-STARRED = {"emu-en": ("Text", "Tone"), "polar-en": ("Words", "PrStr")}
-# A name, a folder, and which of its files.
-DEVELOPMENT = [
-    ("todi-nl", "todi-nl", slice(None)),
-    ("factives-en", "factives-en", slice(None)),
-    ("lwazi-af, first 200", "lwazi-af", slice(200)),
-]
-HELD_OUT = [
-    ("lwazi-af, the rest", "lwazi-af", slice(200, None)),
-    ("emu-en", "emu-en", slice(None)),
-    ("polar-en", "polar-en", slice(None)),
-    ("bestiary-en", "bestiary-en", slice(None)),
-]
+Cases = Mapping[tuple[str, str], Sequence[Scored]]
 
 
-class Scored(NamedTuple):
-    """One recording. `labels` are 1, 0 or NaN."""
+class Pooled(NamedTuple):
+    """The truth, a value that says yes from 0 up, and the recording, of each word that counts."""
 
-    sound: Path
-    words: list[Interval]
-    labels: Floats
-    measured: fitting.Measured
+    truth: np.ndarray
+    values: Floats
+    files: np.ndarray
 
-    def logits(self, model: Model) -> Floats:
-        return model.logits(self.measured.word_features)
+    @classmethod
+    def of(cls, files: Sequence[Scored], pick: Callable[[Scored], tuple]) -> "Pooled":
+        """`pick` returns a recording's truths and values, and which of them count."""
+        picked = [(truth[kept], values[kept]) for truth, values, kept in map(pick, files)]
+        numbers = np.repeat(np.arange(len(files)), [len(truth) for truth, _ in picked])
+        return cls(*map(np.concatenate, zip(*picked, strict=True)), numbers)
 
+    def auc(self, weights: Floats) -> Floats:
+        levels = np.unique(self.values, return_inverse=True)[1]
+        yes, no = (
+            np.array([np.bincount(levels, own) for own in weights * side])
+            for side in (self.truth, ~self.truth)
+        )
+        return (yes * (no.cumsum(1) - no / 2)).sum(1) / (yes.sum(1) * no.sum(1))
 
-def read(files: Sequence[Path], folder: str = "") -> list[Scored]:
-    word_tier, tone_tier = STARRED.get(folder, ("words", ""))
+    def accuracy(self, weights: Floats) -> Floats:
+        return weights @ ((self.values >= 0) == self.truth) / weights.sum(1)
 
-    def task(analysis: Analysis) -> Scored:
-        words = analysis.voices[0].words
-        labels = np.zeros(len(words))
-        if tone_tier:
-            tones = find_tier(analysis.grid, tone_tier, "").labelled
-            for tone, owner in zip(tones, fitting.owners_of(tones, words), strict=True):
-                if "*" in tone.text and owner >= 0:
-                    labels[owner] = np.nan if "?" in tone.text else 1
-        elif folder:
-            marks = find_tier(analysis.grid, "prominence", "").labels_at(fitting.middles(words))
-            labels = np.array([{"1": 1, "0": 0}.get(mark, np.nan) for mark in marks])
-        return Scored(analysis.source.sound, words, labels, fitting.measure(analysis))
+    def balanced(self, weights: Floats) -> Floats:
+        return (self.accuracy(weights * self.truth) + self.accuracy(weights * ~self.truth)) / 2
 
-    with Run("benchmark", list(files), None, tier=word_tier, quiet=True, jobs=1) as run:
-        scored = [value for _, value in run.analyse(task)]
-    if len(scored) < len(files):
-        raise SystemExit(f"Only {len(scored)} of {len(files)} files could be read.")
-    return scored
+    def f1(self, weights: Floats) -> Floats:
+        said = self.values >= 0
+        return 2 * (weights @ (said & self.truth)) / (weights @ said + weights @ self.truth)
 
+    def plain(self, measure: str) -> str:
+        return f"{getattr(self, measure)(np.ones((1, len(self.truth))))[0]:.3f}"
 
-def corpus(data: Path, folder: str, part: slice = slice(None)) -> list[Scored]:
-    return read(sorted((data / "prominence" / folder).rglob("*.flac"))[part], folder)
-
-
-def pooled(files: Sequence[Scored], values: Sequence[Floats]) -> tuple[Floats, Floats, NDArray]:
-    """Return the label, value and file of each word that has a label."""
-    labels = np.concatenate([file.labels for file in files])
-    owners = np.repeat(np.arange(len(files)), [len(file.labels) for file in files])
-    known = ~np.isnan(labels)
-    return labels[known], np.concatenate(values)[known], owners[known]
+    def with_interval(self, measure: str) -> str:
+        """Add a 95% interval, from resampling whole recordings."""
+        count = self.files.max() + 1
+        draws = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), 1000)
+        draws = draws[:, self.files].astype(float)
+        draws = draws[(draws @ self.truth > 0) & (draws @ ~self.truth > 0)]
+        low, high = np.quantile(getattr(self, measure)(draws), [0.025, 0.975])
+        return f"{self.plain(measure)} ({low:.3f}-{high:.3f})"
 
 
-def accuracy_score(labels: Floats, logits: Floats, sample_weight: Floats | None = None) -> float:
-    return float(np.average((logits >= 0) == labels, weights=sample_weight))
+def marks(
+    files: Sequence[Scored], value: Callable[[Scored], Floats], tier: str = "prominence"
+) -> Pooled:
+    """Pair values with a yes-or-no tier. A file's last word ends a phrase, and does not count."""
+
+    def pick(file: Scored) -> tuple:
+        known = np.isin(file.labels[tier], ["0", "1"])
+        known[-1] &= tier != "boundary"
+        return file.labels[tier] == "1", value(file), known
+
+    return Pooled.of(files, pick)
 
 
-def with_interval(
-    score: Callable[..., float], labels: Floats, logits: Floats, files: NDArray
-) -> str:
-    """Add a 95% interval, from resampling whole recordings."""
-    count = files.max() + 1
-    draws = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), 1000)[:, files]
-    draws = draws[(draws @ labels > 0) & (draws @ (1 - labels) > 0)]
-    low, high = np.quantile([score(labels, logits, sample_weight=d) for d in draws], [0.025, 0.975])
-    return f"{score(labels, logits):.3f} ({low:.3f}-{high:.3f})"
+def durations(file: Scored) -> Floats:
+    return np.array([end - start for start, end, _ in file.words])
 
 
-def row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def report_accuracy(data: Path, sets: Sequence[tuple[str, str, slice]]) -> None:
-    shipped = Model.load(), Model.load(syllables=True)
-    cases = [(name, corpus(data, folder, part), *shipped) for name, folder, part in sets]
-    sp2 = fitting.read_sp2(data)
-    for name in sp2:
-        others = [sentence for other in sp2 if other != name for sentence in sp2[other]]
-        cases.append((f"{name}, left out", corpus(data, name), *fitting.fit(others)))
-
+def report_prominence(cases: Cases, earlier: Model | None) -> None:
+    words, syllables = Model.load(), Model.load(syllables=True)
     row(
         "Set",
+        "Part",
         "Words",
         "AUC",
-        "Duration's AUC",
+        "Earlier",
+        "Duration",
         "Accuracy",
+        "Earlier",
         "Majority",
-        "Marked",
         "Syllables: AUC",
         "Accuracy",
     )
-    for name, files, for_words, for_syllables in cases:
-        logits = [file.logits(for_words) for file in files]
-        words = pooled(files, logits)
-        durations = [np.array([end - start for start, end, _ in file.words]) for file in files]
-        unaided = pooled(files, [file.measured.by_syllables(for_syllables) for file in files])
+    for name, files in cases.items():
+        own = marks(files, lambda file: file.logits(words))
+        old = marks(files, lambda file: file.logits(earlier)) if earlier else None
+        unaided = marks(files, lambda file: file.by_syllables(syllables))
         row(
-            name,
-            len(words[0]),
-            with_interval(roc_auc_score, *words),
-            f"{roc_auc_score(*pooled(files, durations)[:2]):.3f}",
-            with_interval(accuracy_score, *words),
-            f"{max(words[0].mean(), 1 - words[0].mean()):.3f}",
-            f"{np.mean(np.concatenate(logits) >= 0):.0%}",
-            with_interval(roc_auc_score, *unaided),
-            f"{accuracy_score(*unaided[:2]):.3f}",
+            *name,
+            len(own.truth),
+            own.with_interval("auc"),
+            old and old.plain("auc"),
+            marks(files, durations).plain("auc"),
+            own.with_interval("accuracy"),
+            old and old.plain("accuracy"),
+            f"{max(own.truth.mean(), 1 - own.truth.mean()):.3f}",
+            unaided.with_interval("auc"),
+            unaided.plain("accuracy"),
         )
+    print("\nUnaccented last words that are marked")
+    for name, files in cases.items():
+        plain = [
+            f for f in files if f.labels["prominence"][-1] == "0" and "1" in f.labels["prominence"]
+        ]
+        if plain:
+            models = filter(None, [words, earlier])
+            row(*name, len(plain), *(sum(f.logits(own)[-1] >= 0 for f in plain) for own in models))
 
-    print("\nShare labelled prominent (words), by score")
-    row("Set", "0-0.1", "0.1-0.3", "0.3-0.5", "0.5-0.7", "0.7-0.9", "0.9-1", "Mean gap", "Brier")
-    for name, files, for_words, _ in cases[: len(sets)]:
-        labels, scores, _ = pooled(files, [probability(file.logits(for_words)) for file in files])
+
+def report_calibration(cases: Cases, model: Model, tier: str) -> None:
+    print(f"\nShare labelled on the tier {tier} (words), by score")
+    row("Set", "Part", "0-0.1", "0.1-0.3", "0.3-0.5", "0.5-0.7", "0.7-0.9", "0.9-1", "Gap", "Brier")
+    for name, files in cases.items():
+        truth, scores, _ = marks(files, lambda file: probability(file.logits(model)), tier)
         bins = np.digitize(scores, [0.1, 0.3, 0.5, 0.7, 0.9])
-        sizes, hits, expected = (np.bincount(bins, each, 6) for each in (None, labels, scores))
+        sizes, hits, expected = (np.bincount(bins, each, 6) for each in (None, truth, scores))
+        shares = (f"{hit / n:.2f} ({n})" if n else "" for hit, n in zip(hits, sizes, strict=True))
+        gap = np.abs(hits - expected).sum() / len(truth)
+        row(*name, *shares, f"{gap:.3f}", f"{np.mean((scores - truth) ** 2):.3f}")
+
+
+def report_phrase_ends(cases: Cases) -> None:
+    model = Model.load(task=BOUNDARY)
+
+    def pauses(file: Scored) -> Floats:
+        starts, ends = np.array([word[:2] for word in file.words]).T
+        return np.append(starts[1:] - ends[:-1], 0) - 0.1001
+
+    print("\nPhrase ends inside files")
+    row("Set", "Part", "Words", "Ends", "Marked", "F1", "AUC", "F1 of a pause over 100 ms")
+    for name, files in cases.items():
+        own = marks(files, lambda file: file.logits(model), "boundary")
         row(
-            name,
-            *(
-                f"{hit / size:.2f} ({size})" if size else ""
-                for hit, size in zip(hits, sizes, strict=True)
-            ),
-            f"{np.abs(hits - expected).sum() / len(labels):.3f}",
-            f"{np.mean((scores - labels) ** 2):.3f}",
+            *name,
+            len(own.truth),
+            own.truth.sum(),
+            (own.values >= 0).sum(),
+            *map(own.with_interval, ("f1", "auc")),
+            marks(files, pauses, "boundary").plain("f1"),
         )
+    report_calibration(cases, model, "boundary")
 
 
-Copy = tuple[Floats, int, list[Interval]]
+def report_tones(accents: Cases, tunes: Cases) -> None:
+    types, tones = Model.load(task=ACCENT_TYPE), Model.load(task=BOUNDARY_TONE)
 
-
-def changes(files: Sequence[Scored]) -> Mapping[str, Iterator[Copy]]:
-    sounds = [(soundfile.read(file.sound)[0], file.words) for file in files]
-    random = np.random.default_rng(0)
-
-    def gain(decibels: float) -> Iterator[Copy]:
-        return ((sound * 10 ** (decibels / 20), RATE, words) for sound, words in sounds)
-
-    def resampled(rate: int) -> Iterator[Copy]:
-        return ((soxr.resample(sound / 2, RATE, rate), rate, words) for sound, words in sounds)
-
-    def lengthened(factor: float) -> Iterator[Copy]:
-        for sound, words in sounds:
-            longer = parselmouth.Sound(sound / 2, RATE).lengthen(60, 600, factor).values[0]
-            yield longer, RATE, [Interval(w.start * factor, w.end * factor, w.text) for w in words]
-
-    def noisy(decibels: float) -> Iterator[Copy]:
-        for sound, words in sounds:
-            noise = random.normal(0, sound.std() / 10 ** (decibels / 20), len(sound))
-            yield (sound + noise) / 2, RATE, words
-
-    def joined(pause: float) -> Iterator[Copy]:
-        parts, moved, offset = [], [], 0.0
-        for sound, words in sounds:
-            parts += [sound, np.zeros(round(pause * RATE))]
-            moved += [Interval(word.start + offset, word.end + offset, word.text) for word in words]
-            offset += len(sound) / RATE + pause
-        yield np.concatenate(parts), RATE, moved
-
-    return {
-        "20 dB softer": gain(-20),
-        **{f"resampled to {rate} Hz": resampled(rate) for rate in (8000, 22050, 44100, 48000)},
-        **{f"resynthesised, duration x {factor}": lengthened(factor) for factor in (0.8, 1.25)},
-        "white noise 20 dB down": noisy(20),
-        **{f"joined into one file, {pause} s added": joined(pause) for pause in (0.0, 0.5)},
-    }
-
-
-def report_stability(data: Path) -> None:
-    for_words, for_syllables = Model.load(), Model.load(syllables=True)
-
-    def marks(files: Sequence[Scored]) -> NDArray[np.bool_]:
-        both = [
-            (file.logits(for_words), file.measured.by_syllables(for_syllables)) for file in files
-        ]
-        return np.concatenate(both, axis=1) >= 0
-
-    files = [file for _, folder, part in DEVELOPMENT for file in corpus(data, folder, part)]
-    before = marks(files)
-    print(f"\nMarks that flip, of {before.shape[1]} words")
-    row("Change", "Words", "Syllables, by word")
-    for name, copies in changes(files).items():
-        with tempfile.TemporaryDirectory() as folder:
-            for number, (sound, rate, words) in enumerate(copies):
-                path = Path(folder, f"{number:04}.wav")
-                soundfile.write(path, sound, rate)
-                grid = Grid(0, len(sound) / rate).with_tier("words", words)
-                path.with_suffix(".TextGrid").write_bytes(format_textgrid(grid))
-            after = marks(read(sorted(Path(folder).glob("*.wav"))))
-        row(name, *(f"{share:.1%}" for share in (before != after).mean(axis=1)))
-
-
-def report_speed(data: Path) -> None:
-    """Time the `accent` set, with its pass over the sound, on one sentence over and over."""
-    file = corpus(data, "lwazi-af", slice(1))[0]
-    sentence = soundfile.read(file.sound, dtype="float32")[0]
-    sentence = sentence[: len(sentence) // 160 * 160]
-    seconds = len(sentence) / RATE
-    once = Recording.from_samples(sentence, RATE)
-    track = registry.tracker().track(once).on_frames(0, once.frame_count)
-    speaker, accent = Speaker.from_frames(track.f0), registry.feature_sets("accent")[0]
-    print()
-    row("Sound", "CPU time", "x real time", "Peak memory")
-    for repeats in (1, round(600 / seconds), round(3 * 3600 / seconds)):
-        blocks = [np.tile(sentence, min(repeats, 4))] * -(-repeats // 4)
-        length = sum(map(len, blocks))
-        repeats = length // len(sentence)
-        long_track = PitchTrack(0, np.tile(track.f0, repeats))
-        words = [
-            Interval(word.start + seconds * turn, word.end + seconds * turn, "")
-            for turn in range(repeats)
-            for word in file.words
-        ]
-        times = []
-        for turn in range(6):
-            if turn == 5:
-                tracemalloc.start()
-            began = time.process_time()
-            accent.measure(Recording(blocks.__iter__, RATE, length), long_track, speaker, words)
-            times.append(time.process_time() - began)
-        megabytes = tracemalloc.get_traced_memory()[1] / 1e6
-        tracemalloc.stop()
-        taken, duration = float(np.median(times[:5])), length / RATE
-        row(
-            f"{duration:.0f} s",
-            f"{taken * 1000:.1f} ms",
-            f"{duration / taken:,.0f}",
-            f"{megabytes:.0f} MB",
+    def low(file: Scored) -> tuple:
+        truth, said = (
+            np.array(["L*" in label for label in labels])
+            for labels in (file.labels["accent"], types.predict(file.word_features))
         )
+        return truth, said - 0.5, file.labels["accent"] != ""
+
+    def high(file: Scored) -> tuple:
+        """A level tone counts as wrong."""
+        truth = np.array([bool(RISING & set(file.labels["contour"]))])
+        said = tones.predict(file.word_features)[-1]
+        return truth, np.where(truth, said == "H%", said != "L%") - 0.5, np.array([True])
+
+    for title, cases, pick in (("Low starred tone", accents, low), ("High end", tunes, high)):
+        print(f"\n{title}")
+        row("Set", "Part", "Such", "Others", "Balanced accuracy", "Found")
+        for name, files in cases.items():
+            own = Pooled.of(files, pick)
+            found = f"{np.mean(own.values[own.truth] > 0):.2f}"
+            row(*name, own.truth.sum(), (~own.truth).sum(), own.with_interval("balanced"), found)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds prominence/")
-    parser.add_argument("parts", nargs="*", default=["accuracy", "stability", "speed"])
-    parser.add_argument("--development", action="store_true", help="leave the held-out sets unseen")
+    parser.add_argument("--sets", nargs="+", default=SETS)
+    parser.add_argument("--development", action="store_true", help="leave the unseen parts unseen")
+    parser.add_argument("--earlier", type=Model.load, help="a prominence model to compare with")
+    parser.add_argument("--network", type=Path, help="a folder that `python -m training` wrote")
     arguments = parser.parse_args()
-    sets = DEVELOPMENT if arguments.development else DEVELOPMENT + HELD_OUT
-    if "accuracy" in arguments.parts:
-        report_accuracy(arguments.data, sets)
-    if "stability" in arguments.parts:
-        report_stability(arguments.data)
-    if "speed" in arguments.parts:
-        report_speed(arguments.data)
+    if arguments.network:
+        network.WEIGHTS = arguments.network / network.WEIGHTS.name
+    features = [*Model.load().features, *(arguments.earlier.features if arguments.earlier else [])]
+    cases = {}
+    for corpus in arguments.sets:
+        found = {
+            (corpus, part): read(sounds, features, corpus)
+            for part, sounds in parts(arguments.data, corpus).items()
+            if part == "development" or not arguments.development
+        }
+        cases |= found
+        if len(found) > 1:
+            cases[corpus, "all"] = [file for files in found.values() for file in files]
+
+    def of(*corpora: str) -> Cases:
+        return {name: files for name, files in cases.items() if name[0] in corpora}
+
+    report_prominence(of(*set(arguments.sets) - {"urmi-aii"}), arguments.earlier)
+    report_calibration(of(*ACCENT_SETS, "lwazi-af"), Model.load(), "prominence")
+    report_phrase_ends(of("urmi-aii"))
+    report_tones(of("derry-en", "todi-nl"), of("bestiary-en"))
 
 
 if __name__ == "__main__":

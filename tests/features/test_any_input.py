@@ -7,7 +7,7 @@ from praatprosody import PitchTrack, Recording, Speaker, Word, intensity, regist
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-SETS = ["accent", "pitch", "intensity", "spectral", "duration"]
+SETS = ["intonation", "accent", "pitch", "intensity", "spectral", "duration"]
 NOISE = np.random.default_rng(0).normal(0, 0.1, 16000)
 SOUNDS = {"noise": NOISE, "silence": np.zeros(16000), "one sample": NOISE[:1]}
 WORDS = {

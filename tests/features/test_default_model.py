@@ -1,7 +1,5 @@
-"""The shipped models and their fitting script, on the example recordings."""
+"""The shipped models, on the example recordings."""
 
-import runpy
-import shutil
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,9 +9,8 @@ import soxr
 from pytest import approx
 
 from praatprosody import Recording, Speaker, Word, read_recording, registry, syllables
-from praatprosody.io.textgrid import format_textgrid, read_textgrid
+from praatprosody.io.textgrid import read_textgrid
 from praatprosody.labelling.model import Model
-from praatprosody.speech.tiers import Grid
 
 ROOT = Path(__file__).parents[2]
 SOUNDS = sorted((ROOT / "examples" / "english").glob("*.wav"))
@@ -39,8 +36,8 @@ def tracked(samples, rate=RATE):
 
 def logits(samples, words, rate=RATE):
     model, (recording, track) = Model.load(), tracked(samples, rate)
-    (accent,) = registry.feature_sets(model.features)
-    return model.logits(accent.measure(recording, track, Speaker.from_frames(track.f0), words))
+    (features,) = registry.feature_sets(model.features)
+    return model.logits(features.measure(recording, track, Speaker.from_frames(track.f0), words))
 
 
 @pytest.fixture(scope="module")
@@ -79,21 +76,3 @@ def test_syllables_of_real_speech(sentences):
     assert all(one.start < one.end <= other.start for one, other in pairwise(found))
     assert found[0].start == approx(words[0].start, abs=0.15)
     assert found[-1].end == approx(words[-1].end, abs=0.15)
-
-
-def test_the_fitting_script_learns_its_labels_and_sets_the_accent_rate(sentences, tmp_path):
-    folder = tmp_path / "prominence" / "sp2-xx"
-    folder.mkdir(parents=True)
-    for sound, (samples, words) in zip(SOUNDS, sentences, strict=True):
-        marks = [word._replace(text=str(int(len(word.text) > 4))) for word in words]
-        grid = Grid(0, len(samples) / RATE).with_tier("words", words)
-        grid = grid.with_tier("prominence", marks).with_tier("target", [])
-        shutil.copy(sound, folder)
-        (folder / f"{sound.stem}.TextGrid").write_bytes(format_textgrid(grid))
-    script = runpy.run_path(str(ROOT / "scripts" / "fit_default_model.py"))
-    corpus = script["read_sp2"](tmp_path)["sp2-xx"]
-    model, _ = script["fit"](corpus)
-    assert model.columns == Model.load().columns
-    assert model.columns[np.argmax(model.weights)] == "accent_duration"
-    scores = np.concatenate([model.logits(each.measured.word_features) for each in corpus])
-    assert np.mean(scores >= 0) == approx(script["ACCENT_RATE"], abs=0.02)
