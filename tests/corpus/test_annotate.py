@@ -9,7 +9,7 @@ from making import EXAMPLES, RATE, SENTENCE, voice, write_grid, write_sound
 import praatprosody as pp
 from praatprosody.io.textgrid import grid_from_praat, read_textgrid
 
-OURS = ["melody", "prominence", "prominence-score", "checked"]
+OURS = ["melody", "prominence", "prominence-score", "checked", "accent-type", "boundary"]
 
 
 def contents(folder):
@@ -28,7 +28,7 @@ def test_the_main_job(cli, corpus, tmp_path):
     rows = [
         row for row in pp.read_table(out / "words.csv") if row["file"] == "russian/aelita_0003.wav"
     ]
-    words, (melody, stars, scores, checked) = given.tiers[0].labelled, grid.tiers[2:]
+    words, (melody, stars, scores, checked) = given.tiers[0].labelled, grid.tiers[2:6]
     assert [row["word"] for row in rows] == [word.text for word in words]
     assert [word[:2] for word in scores.labelled] == [word[:2] for word in words]
     starred = [
@@ -129,7 +129,7 @@ def test_the_users_own_tier_keeps_its_name(tmp_path):
     given = read_textgrid(write_grid(tmp_path / "a.TextGrid", 1, tiers))
     grid = grid_from_praat(pp.annotate(tmp_path).textgrid())
     assert grid.tiers[:3] == given.tiers
-    assert grid.names[3:] == ["melody-2", "prominence-2", "prominence-score", "checked"]
+    assert grid.names[3:] == ["melody-2", "prominence-2", *OURS[2:]]
 
 
 def test_annotate_imports_nothing_heavy(cli, tmp_path):

@@ -66,6 +66,8 @@ def test_every_other_edit_is_kept_too(desk):
             "prominence",
             "prominence-score",
             "checked",
+            "accent-type",
+            "boundary",
         ]
         assert grid.tiers[2].intervals[0].text == "mine"
 
@@ -96,7 +98,7 @@ def test_marks_follow_their_speaker_when_another_joins(desk):
     write_grid(desk.input, 2.99, {"A - words": words, "B - words": [(2.8, 2.9, "mm")]})
     for _ in range(2):
         assert desk.marks(-2) == "001000000"
-    assert len(read_textgrid(desk.output).tiers) == 10
+    assert len(read_textgrid(desk.output).tiers) == 14
 
 
 def test_a_silenced_word_gets_no_star(desk):
@@ -136,7 +138,7 @@ def test_corrections_are_kept_without_the_journal_and_in_a_copy(desk):
     shutil.rmtree(desk.out)
     shutil.copy(desk.folder / "copy.TextGrid", desk.input)
     assert desk.marks(-2) == "00100000"
-    assert len(read_textgrid(desk.output).tiers) == 5
+    assert len(read_textgrid(desk.output).tiers) == 7
 
 
 def test_another_command_does_not_replace_corrections(desk):
@@ -158,7 +160,7 @@ def test_a_results_folder_is_renewed_with_the_columns_that_it_was_made_with(desk
         rows = desk.annotate(-2, desk.out).table()
         assert "".join(row["prominent"] for row in rows) == "00100000"
     assert pp.annotate(desk.out).record["speakers"]["found"] == "from the column `speaker`"
-    assert len(read_textgrid(desk.output).tiers) == 5
+    assert len(read_textgrid(desk.output).tiers) == 7
 
 
 def test_a_name_is_not_taken_from_a_model_of_another_kind(tmp_path, monkeypatch):
