@@ -54,7 +54,8 @@ def _read_if_plain(content: bytes) -> Grid | None:
         header = _PLAIN_HEADER.match(text)
         if not header or _CONTROL.search(text):
             return None
-        found = _PLAIN_VALUE.findall(text.rstrip(), header.end())
+        # A last value of our own saves the search from trying every word after the real last one.
+        found = _PLAIN_VALUE.findall(f"{text} 0", header.end())[:-1]
         grid = _grid_of(found)
     except (ValueError, StopIteration):
         return None

@@ -165,9 +165,13 @@ def _without_layers(grid: Grid, found: dict[int, str]) -> dict[int, str]:
     owned = [i for i, owner in found.items() if owner]
     if len(owned) < 2:
         return found
+    words = {i: words_of(grid.tiers[i]) for i in owned}
+    # A layer that has not been filled in has the boundaries alone.
+    edges = {i: _edges(words[i] or grid.tiers[i].intervals) for i in owned}
     kept: list[int] = []
-    for i in sorted(owned, key=lambda i: _rank_as_words(grid.tiers[i])):
-        if not any(_is_layer(grid.tiers[i], grid.tiers[other]) for other in kept):
+    for i in sorted(owned, key=lambda i: _rank_as_words(grid.names[i], words[i])):
+        others = (edges[k] for k in kept if words[k] and grid.names[k] != grid.names[i])
+        if not any(len(edges[i] & e) >= 0.8 * min(len(edges[i]), len(e)) for e in others):
             kept.append(i)
     if len(kept) == len(owned):
         return found
@@ -178,20 +182,13 @@ def _without_layers(grid: Grid, found: dict[int, str]) -> dict[int, str]:
     return {i: owners.get(i) or owner for i, owner in found.items() if i in kept or not owner}
 
 
-def _rank_as_words(tier: Tier) -> tuple[bool, bool, int]:
-    labels = [word.text for word in words_of(tier)]
-    numbers = all(map(_NUMBER.fullmatch, labels))
-    return numbers, not _SPELT_LAYER.search(tier.name), -len(labels)
+def _rank_as_words(name: str, words: list[Word]) -> tuple[bool, bool, int]:
+    numbers = all(_NUMBER.fullmatch(word.text) for word in words)
+    return numbers, not _SPELT_LAYER.search(name), -len(words)
 
 
-def _is_layer(tier: Tier, other: Tier) -> bool:
-    ours, theirs = (
-        {(round(item.start, 3), round(item.end, 3)) for item in words_of(own) or own.intervals}
-        for own in (tier, other)
-    )
-    if not words_of(tier):  # a layer that has not been filled in has the boundaries alone
-        return len(ours) > 1 and len(tier.intervals) == len(other.intervals) and theirs <= ours
-    return tier.name != other.name and len(ours & theirs) >= 0.8 * min(len(ours), len(theirs))
+def _edges(intervals: Sequence[Interval]) -> set[tuple[float, float]]:
+    return {(round(item.start, 3), round(item.end, 3)) for item in intervals}
 
 
 def _matches(grid: Grid, names: Sequence[str], *, loosely: bool) -> dict[int, str]:

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from making import RATE, make_grid, voice, write_grid, write_sound
+from making import RATE, SENTENCE, make_grid, voice, write_grid, write_sound
 
 import praatprosody as pp
 from praatprosody.corpus.run import Run
@@ -265,3 +265,14 @@ def test_a_tier_that_only_one_speaker_has_is_empty_for_the_other(interview):
     rows = pp.annotate(interview, with_tier="phone").table("words.csv")
     assert [row["phone"] for row in rows] == ["a", "a", "", ""]
     assert 'no tier "tone"' in pp.annotate(interview, with_tier="tone").failures[0]
+
+
+def test_syllables_of_speakers_on_utterance_tiers_get_tiers_of_their_own(tmp_path):
+    speech = pp.read_recording(SENTENCE).read()
+    write_sound(tmp_path / "in" / "a.wav", np.r_[speech, speech])
+    tiers = {"tx@A": [(0.2, 2.8, "he was not")], "tx@B": [(3.1, 5.8, "an ill disposed man")]}
+    write_grid(tmp_path / "in" / "a.TextGrid", 5.98, tiers)
+    first = pp.annotate(tmp_path / "in", tmp_path / "out").table("words.csv")
+    assert {(row["speaker"], float(row["start"]) > 3) for row in first} == {("a/A", 0), ("a/B", 1)}
+    assert "B - prominence" in pp.read_textgrid(tmp_path / "out" / "a.TextGrid").names
+    assert pp.annotate(tmp_path / "out", tmp_path / "two").table("words.csv") == first
