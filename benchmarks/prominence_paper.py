@@ -1,4 +1,4 @@
-"""Print the tables of docs/prominence-findings.md and docs/studies.md.
+"""Print the tables of docs/evidence/prominence-paper.md and of the focus study.
 
     python benchmarks/prominence_paper.py DATA [PART...] [--out DIR] [--update-docs]
 
@@ -9,25 +9,16 @@ import argparse
 import itertools
 import re
 import tempfile
-import time
-import timeit
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import soundfile
 from scipy import stats
 
 import praatprosody
 from praatprosody import prominence
 from praatprosody.io.tables import format_table
 from praatprosody.io.textgrid import read_textgrid
-from praatprosody.labelling.accuracy import Scores
-from praatprosody.labelling.fitting import Base, fit
-from praatprosody.labelling.reading import LabelledRun
-from praatprosody.labelling.splits import held_out, units_of
-from praatprosody.labelling.words import PAPER_FEATURES, codes_of
 from praatprosody.speech.word_tiers import find_word_tiers
 from praatprosody.stats.estimate import Estimate
 
@@ -36,13 +27,9 @@ OTHERS = ["todi-nl", "factives-en", "lwazi-af"]
 FAMILIES = {"sp2-de": "Germanic", "sp2-en": "Germanic", "sp2-mk": "Slavic", "sp2-sr": "Slavic"}
 SP2_FIELDS = r"\w+/(?P<language>\w\w)_(?P<speaker>\w+)_(?P<item>[A-Z]\d\d)(?P<condition>E?)"
 COMMANDS = {"cross": "cross.csv", "ablate": "ablation.csv", "divergence": "divergence.csv"}
+(SHIPPED,) = prominence.Model.load().versions
 RUN = {"jobs": 1, "quiet": True}
-SHOWN = {"accuracy": "Accuracy", "f1": "F1", "auc": "AUC"}
-PAGES = [
-    Path(__file__).parents[1] / "docs" / f"{name}.md" for name in ("prominence-findings", "studies")
-]
-DRAWS = 10
-SETTINGS_CHOSEN_ON = 200  # the first files of lwazi-af
+PAGES = sorted((Path(__file__).parents[1] / "docs").rglob("*.md"))
 
 
 def markdown(rows):
@@ -138,6 +125,8 @@ def transfer(rows, corpus):
             **max(singles, key=lambda row: float(row["auc"]))
         ),
         "All others": estimate(others, "auc"),
+        f"Own corpus, `{SHIPPED}`": float(own[f"{SHIPPED}_auc"]),
+        f"All others, `{SHIPPED}`": float(others[f"{SHIPPED}_auc"]),
     }
 
 
@@ -158,7 +147,7 @@ def predictors(tables):
     kl = tables["divergence"]
     profiles = defaultdict(list)
     for row in tables["ablate"]:
-        if row["features"] != "all":
+        if row["features"] not in ("all", SHIPPED):
             profiles[row["corpus"]].append(float(row["error_reduction"]))
     likeness = {
         "same family": {(a, b): float(FAMILIES.get(a, a) == FAMILIES.get(b, b)) for a, b in auc},
@@ -206,60 +195,6 @@ def curve(data, out):
     )
 
 
-def read_lwazi(data):
-    model = prominence.Model.load()
-    features = [*model.features, PAPER_FEATURES]
-    options = {"labels": None, "features": features, "default_tracker": model.tracker, **RUN}
-    with LabelledRun("benchmark", data / "lwazi-af", None, "", **options) as run:
-        return model, run.words()
-
-
-def adapt(data, out):
-    """Adapt to five minutes of sound, and test on files that no draw and no setting has seen."""
-    model, words = read_lwazi(data)
-    files = sorted(set(words.about["file"]))
-    seconds = {file: soundfile.info(data / "lwazi-af" / file).duration for file in files}
-    number, own = codes_of(words.about["file"]), len(model.features)
-    sets = list(words.sets)
-    trainers = {
-        "shipped": lambda _: model,
-        "adapted": Base(model).adapt,
-        "alone, the paper's features": lambda drawn: fit(drawn.only(sets[own:])),
-        "alone, the shipped model's features": lambda drawn: fit(drawn.only(sets[:own])),
-        "alone, both": fit,
-    }
-    logits = {name: np.empty((DRAWS, len(words))) for name in trainers}
-    generator = np.random.default_rng(0)
-    for draw, half in itertools.product(range(DRAWS), (0, 1)):
-        order = generator.permutation(np.arange(half, len(files), 2))
-        chosen = order[np.cumsum([seconds[files[i]] for i in order]) <= 300]
-        drawn, test = words[np.isin(number, chosen)], number % 2 != half
-        for name, trainer in trainers.items():
-            logits[name][draw, test] = trainer(drawn).logits(words[test].features)
-    unseen = number >= SETTINGS_CHOSEN_ON
-    tested = words[unseen]
-    units = units_of(tested)
-    scores = {n: Scores(tested.prominent, own[:, unseen], units) for n, own in logits.items()}
-    right = {n: ((own.logits >= 0) == tested.prominent).mean(axis=1) for n, own in scores.items()}
-    title = f"Five minutes ({len(drawn)} words); tested on {len(tested)} words, by {units}"
-    rows = [
-        {"Model": name} | {t: own.estimates[m] for m, t in SHOWN.items()}
-        for name, own in scores.items()
-    ]
-    yield (
-        title,
-        [*rows, {"Model": "majority", "Accuracy": scores["adapted"].estimates["majority"]}],
-    )
-    gains = [
-        {"Adapted, less": name}
-        | {SHOWN[measure]: gain for measure, gain in scores["adapted"].gain_over(own).items()}
-        | {"Draws more accurate": f"{(right['adapted'] > right[name]).sum()} of {DRAWS}"}
-        for name, own in scores.items()
-        if name != "adapted"
-    ]
-    yield ("Gains", gains)
-
-
 def focus(data, out):
     """The focus study: each target word said emphatically, against the same word said neutrally."""
     options = {"fields": SP2_FIELDS, "with_tier": "target", **RUN}
@@ -279,47 +214,23 @@ def focus(data, out):
     yield ("Focus", rows)
 
 
-def speed(data, out):
-    """Fit and score 100,000 words: lwazi-af repeated, as 2,000 recordings."""
-    _, words = read_lwazi(data)
-    words = words.only(list(words.sets)[-4:])
-    rows = np.resize(np.arange(len(words)), 100_000)
-    recordings = np.arange(len(rows)) // 50
-    words = replace(
-        words,
-        features={name: column[rows] for name, column in words.features.items()},
-        prominent=words.prominent[rows],
-        seconds=words.seconds[rows],
-        about={},
-        keys=dict.fromkeys(("speaker", "person", "recording", "stretch"), recordings),
-    )
-    units = units_of(words)
-    jobs = {
-        "fit a model": lambda: fit(words),
-        "cross-validate it, with intervals": lambda: (
-            Scores(words.prominent, held_out(words, units.folds(0), fit), units).estimates
-        ),
-    }
-    times = {
-        name: timeit.timeit(job, timer=time.process_time, number=1) for name, job in jobs.items()
-    }
-    yield ("Speed", [{"Job": name, "Seconds": f"{seconds:.1f}"} for name, seconds in times.items()])
-
-
-PARTS = {part.__name__: part for part in (paper, curve, adapt, focus, speed)}
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(parts, description):
+    by_name = {part.__name__: part for part in parts}
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; default: all")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(by_name)}; default: all")
     parser.add_argument("--out", type=Path, help="keep the tables and figures in this folder")
     parser.add_argument("--update-docs", action="store_true", help="write the tables into docs/")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.out or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        for part in arguments.parts or PARTS:
-            for title, rows in PARTS[part](arguments.data / "prominence", folder):
-                print(f"{title}\n\n{markdown(rows)}")
+        for part in arguments.parts or by_name:
+            for title, rows in by_name[part](arguments.data / "prominence", folder):
+                print(f"{title}\n\n{markdown(rows)}", flush=True)
                 if arguments.update_docs:
                     update_docs(markdown(rows))
+
+
+if __name__ == "__main__":
+    main((paper, curve, focus), __doc__)

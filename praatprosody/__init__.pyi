@@ -21,6 +21,7 @@ from .hookspecs import hookimpl as hookimpl
 from .io.audio import read_recording as read_recording
 from .io.tables import read_table as read_table
 from .io.textgrid import read_textgrid as read_textgrid
+from .labelling.sample import sample as sample
 from .melody.cleaning import clean_contour as clean_contour
 from .melody.segmentation import random_segmentations as random_segmentations
 from .melody.units import interpausal_units as interpausal_units

@@ -45,6 +45,12 @@ COMMANDS = (
     ),
     Command("pitch", "track_pitch", "corpus.pitch", "Track F0: a pitch file for each sound."),
     Command(
+        "sample",
+        "sample",
+        "labelling.sample",
+        "Draw stretches to label blind, so that the marks' accuracy can be measured.",
+    ),
+    Command(
         "prominence adapt",
         "prominence.adapt",
         "labelling.adapt",
@@ -77,7 +83,7 @@ COMMANDS = (
     Command(
         "prominence ablate",
         "prominence.ablate",
-        "labelling.evaluate",
+        "labelling.experiments.ablate",
         "Evaluate each feature set alone.",
     ),
     Command(

@@ -60,7 +60,14 @@ class EmbeddingBackend(Plugin, Protocol):
 
 
 class FeatureSet(Plugin, Protocol):
-    """Returns the same columns for any input, with a value for each word, NaN if it has none."""
+    """Returns the same columns for any input, with a value for each word, NaN if it has none.
+
+    It may also have:
+
+    - ``version``, a number to raise when its values change, so that older models are refused;
+    - ``absolute``, the columns that move with the gain or a voice's register, which `adapt` omits;
+    - ``representative``, the columns that `divergence` compares unless others are named.
+    """
 
     def measure(
         self, recording: Recording, track: PitchTrack, speaker: Speaker, words: Sequence[Word]

@@ -92,7 +92,8 @@ class Option:
 
     def checked(self, value: Any) -> Any:
         """Return a value that is among the choices and within the limits, or raise as `read`."""
-        if self.choices and str not in self.kinds and value not in self.choices:
+        is_free = str in self.kinds or type(value) in self.kinds
+        if self.choices and not is_free and value not in self.choices:
             raise ValueError(f"one of {', '.join(map(str, self.choices))}")
         if self.least is not None and not value >= self.least:
             raise ValueError(f"at least {spell(self.least)}")

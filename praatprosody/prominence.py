@@ -1,7 +1,8 @@
 """Train, adapt and evaluate models, and run the experiments of Rosenberg et al. (2012)."""
 
 from praatprosody.labelling.adapt import adapt
-from praatprosody.labelling.evaluate import ablate, evaluate
+from praatprosody.labelling.evaluate import evaluate
+from praatprosody.labelling.experiments.ablate import ablate
 from praatprosody.labelling.experiments.cross import cross
 from praatprosody.labelling.experiments.curve import curve
 from praatprosody.labelling.experiments.divergence import divergence

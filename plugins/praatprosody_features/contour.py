@@ -1,6 +1,7 @@
 """What Rosenberg, Cooper, Levitan and Hirschberg (2012, section 3) read off any contour."""
 
 from itertools import product
+from typing import ClassVar
 
 import numpy as np
 
@@ -8,6 +9,22 @@ from praatprosody import TIME_STEP, Floats, Spans
 
 WINDOWS = [window for window in product(range(3), repeat=2) if window != (0, 0)]
 _FLAT = 1e-6  # a smaller SD is rounding error
+
+
+class ContourFeatures:
+    """What a set of these columns declares to the commands."""
+
+    name: ClassVar[str]
+    has_level: ClassVar[bool] = True  # the contour moves with a voice's register or the gain
+
+    @property
+    def absolute(self) -> list[str]:
+        return [f"{self.name}_{own}" for own in ("min", "max", "mean") if self.has_level]
+
+    @property
+    def representative(self) -> list[str]:
+        """The column of the paper's tables 5 and 6."""
+        return [f"{self.name}_z_mean_in_1_1"]
 
 
 def describe(name: str, contour: Floats, words: Spans, mean: float, sd: float) -> dict[str, Floats]:

@@ -14,6 +14,7 @@ class DurationFeatures:
     """The length of the word and of the silence on each side (Rosenberg et al. 2012)."""
 
     name: ClassVar[str] = "duration"
+    representative: ClassVar[tuple[str, ...]] = ("duration_word",)
 
     def measure(
         self, recording: Recording, track: PitchTrack, speaker: Speaker, words: Sequence[Word]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from praatprosody import Floats, PitchTrack, Recording, Spans, Speaker, Word, intensity
-from praatprosody_features.contour import describe
+from praatprosody_features.contour import ContourFeatures, describe
 
 
 @dataclass(frozen=True)
-class IntensityFeatures:
+class IntensityFeatures(ContourFeatures):
     """Intensity and its slope, in the word and against its neighbours (Rosenberg et al. 2012)."""
 
     name: ClassVar[str] = "intensity"

@@ -7,13 +7,13 @@ from typing import ClassVar
 import numpy as np
 
 from praatprosody import Floats, PitchTrack, Recording, Spans, Speaker, Word
-from praatprosody_features.contour import describe
+from praatprosody_features.contour import ContourFeatures, describe
 
 _LOG_SEMITONE = np.log(2) / 12
 
 
 @dataclass(frozen=True)
-class PitchFeatures:
+class PitchFeatures(ContourFeatures):
     """Log F0 and its slope, in the word and against its neighbours (Rosenberg et al. 2012)."""
 
     name: ClassVar[str] = "pitch"

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from praatprosody import TIME_STEP, Floats, PitchTrack, Recording, Spans, Speaker, Word
-from praatprosody_features.contour import describe
+from praatprosody_features.contour import ContourFeatures, describe
 
 LOW, HIGH = 600 * np.sinh(np.array([2, 20]) / 6)  # bark to Hz
 _BIN_WIDTH = 1 / (2 * TIME_STEP)
@@ -16,10 +16,11 @@ _HIGHEST_RATE = 48_000
 
 
 @dataclass(frozen=True)
-class SpectralFeatures:
+class SpectralFeatures(ContourFeatures):
     """The share of energy from 2 to 20 bark, in the word and in context (Rosenberg et al. 2012)."""
 
     name: ClassVar[str] = "spectral"
+    has_level: ClassVar[bool] = False
 
     def measure(
         self, recording: Recording, track: PitchTrack, speaker: Speaker, words: Sequence[Word]

@@ -9,6 +9,7 @@ from praatprosody.corpus.pairing import find_sources
 from praatprosody.errors import ProsodyError
 from praatprosody.folders import absolute
 from praatprosody.speech.marks import CHECKED, Marks, find_marks, tier_name
+from praatprosody.speech.samples import find_samples
 from praatprosody.speech.tiers import Grid, Interval, Tier
 from praatprosody.speech.units import Seconds
 
@@ -33,7 +34,7 @@ def review_queue(folder: str | Path) -> tuple[list[Unchecked], list[str]]:
     queue, problems, annotated = [], [], False
     for source in find_sources([absolute(folder)]):
         try:
-            marks = find_marks(source.read_grid()).values()
+            marks = _to_go_through(source.read_grid())
         except ProsodyError as error:
             problems.append(f"{source.file}: {error}")
             continue
@@ -63,7 +64,7 @@ def review_queue(folder: str | Path) -> tuple[list[Unchecked], list[str]]:
 
 def mark_checked(grid: Grid, start: Seconds, end: Seconds) -> Grid:
     """Label a stretch on every speaker's checked tier, keeping the labels that are there."""
-    for marks in find_marks(grid).values():
+    for marks in _to_go_through(grid):
         if marks.checked is None:
             grid = grid.with_tier(tier_name(marks.owner, CHECKED), [Interval(start, end, CHECKED)])
             continue
@@ -76,6 +77,12 @@ def mark_checked(grid: Grid, start: Seconds, end: Seconds) -> Grid:
         new = Tier.filled(old.name, old.start, old.end, sorted([*old.labelled, *gaps]))
         grid = replace(grid, tiers=tuple(new if tier is old else tier for tier in grid.tiers))
     return grid
+
+
+def _to_go_through(grid: Grid | None) -> list[Marks]:
+    """A blind sample has no scores, so its stretches stand in their place, all equally unsure."""
+    blind = [sample.as_marks() for sample in find_samples(grid).values()]
+    return blind or list(find_marks(grid).values())
 
 
 def _unchecked(marks: Marks) -> list[Interval]:

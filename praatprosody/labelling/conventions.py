@@ -134,6 +134,10 @@ def boundary_shape(tone: str) -> str | None:
     return {"L%": "L%", "H%": "H%", "M%": "%", "%": "%"}.get(tone[-2:])
 
 
+def no_shape(label: str) -> None:
+    return None
+
+
 def _texts(tier: Tier) -> set[str]:
     return {item.text for item in tier.labelled}
 

@@ -1,47 +1,40 @@
-"""The `evaluate` and `ablate` commands."""
+"""The `evaluate` command."""
 
 from functools import partial
+from importlib import metadata
 from pathlib import Path
-from typing import Annotated, Unpack
+from typing import Annotated, Any, Unpack
 
 import numpy as np
+import pandas as pd
+from scipy import special
 
-from praatprosody import registry
-from praatprosody.corpus.options import Recordings, Seed, TableOut, listed
-from praatprosody.corpus.pairing import as_inputs
+from praatprosody.corpus.options import Recordings, Seed, TableOut
 from praatprosody.corpus.result import Result
 from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
 from praatprosody.io.tables import Rows
-from praatprosody.labelling.accuracy import MEASURES, Scores, shown
-from praatprosody.labelling.comparing import (
-    DURATION,
-    Row,
-    StoredModel,
-    baseline_columns,
-    describe_units,
-    duration_baseline,
-    fixed_split,
-    gain_columns,
-    write_results,
-)
-from praatprosody.labelling.fitting import check_penalty, fit
-from praatprosody.labelling.model import probability
+from praatprosody.labelling.annotators import agreement_rows, by_annotator
+from praatprosody.labelling.fitting import fit
+from praatprosody.labelling.labels import Origin
+from praatprosody.labelling.measuring import joined
+from praatprosody.labelling.model import Model
 from praatprosody.labelling.options import (
     LABELLED_FOLDER,
-    By,
     Features,
     LabelOptions,
-    LabelTiers,
     Penalty,
     SplitBy,
     TestSet,
     model_option,
 )
-from praatprosody.labelling.reading import LabelledRun
-from praatprosody.labelling.splits import held_out, units_of
+from praatprosody.labelling.run import LabelledRun, Row
+from praatprosody.labelling.sample import sampled_models
+from praatprosody.labelling.stored import StoredModel, in_inventory
+from praatprosody.labelling.trials import Trial, gain_columns
 from praatprosody.labelling.words import Words
-from praatprosody.speech.units import Floats
+from praatprosody.report import accuracy as text
+from praatprosody.stats.accuracy import Scores
 
 
 @command(
@@ -49,7 +42,7 @@ from praatprosody.speech.units import Floats
     Form(
         "Evaluate prominence model",
         "evaluation",
-        ("labels", "tier", "fields", "metadata", "model"),
+        ("task", "labels", "tier", "fields", "metadata", "model"),
         {"model": "default"},
         LABELLED_FOLDER,
         script=("evaluate_prominence", "labels", "tier", "fields", "model"),
@@ -59,9 +52,8 @@ def evaluate(
     inputs: Recordings,
     out: TableOut = None,
     *,
-    labels: LabelTiers = None,
     model: Annotated[
-        str | Path | None, model_option("Score this model, or default, as it is.")
+        str | Path | Model | None, model_option("Score this model, or default, as it is.")
     ] = None,
     features: Features = None,
     test: TestSet = None,
@@ -73,143 +65,106 @@ def evaluate(
     """Score `model` on labelled words or, without one, cross-validate a model of `features`.
 
     With `test`, the model is trained on `inputs` and scored on those recordings. Speakers are kept
-    apart, and so are the values of each column in `split_by`.
+    apart, and so are the values of each column in `split_by`. On a folder of `sample()`, it scores
+    the model whose marks were hidden, and the annotators against each other.
 
     Examples
     --------
     >>> result = pp.prominence.evaluate("labelled", model="default")
     >>> accuracy = result.to_pandas("evaluation.csv")[["accuracy", "accuracy_low", "accuracy_high"]]
     """
-    check_penalty(penalty)
-    if model and (features or penalty or test):
+    from praatprosody.report import accuracy_figures
+
+    own: dict[str, Any] = {"features": features, "test": test, "penalty": penalty}
+    if model and any(own.values()):
         raise ProsodyError(
-            "`model=` is scored as it is, on `inputs=`. "
-            "Leave out `features=`, `penalty=` and `test=`."
+            "`model=` is scored as it is. Leave out `features=`, `penalty=` and `test=`."
         )
-    stored, apart = StoredModel(model) if model else None, listed(split_by)
-    fixed = as_inputs(test) if test else []
-    settings = {"model": model, "test": fixed, "split_by": apart, "penalty": penalty, "seed": seed}
-    # The test set comes first, so that it keeps a file that the training folder also holds.
-    with LabelledRun(
-        "evaluate",
-        [*fixed, *as_inputs(inputs)],
-        out,
-        "evaluation.csv",
-        labels=labels,
-        features=stored.features if stored else features,
-        settings=settings,
-        default_tracker=stored.tracker if stored else registry.DEFAULT_TRACKER,
-        **options,
-    ) as run:
-        words = run.words(columns=apart)
-        folds = [fixed_split(run, words, len(fixed), apart)] if fixed else []
-        tested = words[folds[0][1]] if fixed else words
-        units = units_of(tested, apart)
-        if not fixed and (units.can_split or not stored):
-            folds = units.folds(seed)
-        if stored:
-            logits = stored.applied_to(words, run).logits(words.features)
-        else:
-            logits = held_out(words, folds, partial(fit, penalty=penalty))
-            logits = logits[~np.isnan(logits)]
-        scores = Scores(tested.prominent, logits, units, seed)
-        size = {"words": len(tested), "prominent": int(tested.prominent.sum())}
-        rows: list[Row] = [{"model": stored.name if stored else "trained", **size}]
-        rows[0] |= scores.estimates
-        if folds:
-            duration = duration_baseline(words, folds, tested, units, seed)
-            rows[0] |= gain_columns(scores, duration, "duration")
-            rows.append({"model": DURATION, **size, **duration.estimates})
-        run.say(*describe_units({"": units}, split=not (stored or fixed)))
-        run.say(
-            [{"measure": name, **{r["model"]: str(r[name]) for r in rows}} for name in MEASURES]
+    own |= {"split_by": split_by, "seed": seed, **options}
+    if not (model or features or test or penalty):
+        model, own["task"] = sampled_models(inputs, options.get("task"))
+    if stored := model and StoredModel(model, own.get("task")):
+        own |= {"model": stored.name, "task": stored.task, "features": stored.features}
+        own["default_tracker"] = stored.tracker
+    with LabelledRun("evaluate", inputs, out, "evaluation.csv", **own) as run:
+        words = run.words()
+        trained = stored.applied_to(words, run) if stored else None
+        words = in_inventory(trained, words, run) if trained else words
+        annotators = {"": words} if test else by_annotator(words)
+        trials = {annotator: run.trial(theirs) for annotator, theirs in annotators.items()}
+        rows: list[Row] = []
+        scores: list[Scores] = []
+        for annotator, trial in trials.items():
+            scored = _score(trial, trained, penalty)
+            who = {"annotator": annotator} if annotator else {}
+            rows += [
+                who | row for row in _rows(trial, stored.name if stored else "trained", scored)
+            ]
+            scores += scored
+            _write_words(run, trial.tested, scored[0], who)
+            if not run.task.yes_or_no:
+                _write_confusion(run, trial.tested, scored[0], who)
+        tested = trials[""].tested if test else words
+        rows = run.reported(rows, tested)
+        groups = {annotator: trial.groups for annotator, trial in trials.items()}
+        run.say(*text.grouping(groups, split=not (stored or test)))
+        run.say(*text.evaluation(rows, run.task.cue))
+        if between := agreement_rows(annotators, seed):
+            run.say(*text.annotators(between))
+            run.write_table(f"{run.stem}-annotators.csv", between)
+        if stored and (words.keys["origin"] == Origin.BLIND).all():
+            _write_methods(
+                run, words, [row for row in rows if row["model"] == stored.name], between
+            )
+        run.write_results(
+            rows,
+            partial(accuracy_figures.evaluation, rows, scores, words.classes, run.task.adjective),
         )
-        if folds:
-            run.say(f"Accuracy over duration alone: {rows[0]['accuracy_over_duration']}.")
-        _write_details(run, tested, logits)
-
-        from praatprosody.report import experiments
-
-        figure = partial(
-            experiments.evaluation, rows, tested.prominent, probability(logits), tested.seconds
-        )
-        write_results(run, run.stem, rows, figure)
     return run.result
 
 
-def _write_details(run: LabelledRun, words: Words, logits: Floats) -> None:
+def _score(trial: Trial, model: Model | None, penalty: float | None) -> list[Scores]:
+    """Score the model and, if any words can be held out, the baseline."""
+    scores = trial.applied(model) if model else trial.held_out(partial(fit, penalty=penalty))
+    return [scores, trial.baseline()] if trial.folds else [scores]
+
+
+def _rows(trial: Trial, name: str, scores: list[Scores]) -> list[Row]:
+    cue = trial.words.task.cue
+    rows: list[Row] = [
+        {"model": model, **trial.tested.sizes, **own.estimates}
+        for model, own in zip((name, text.BASELINES[cue]), scores, strict=False)
+    ]
+    rows[0] |= gain_columns(scores[0], scores[1], cue) if trial.folds else {}
+    return [row | {"kappa": own.kappa} for row, own in zip(rows, scores, strict=True)]
+
+
+def _write_words(run: LabelledRun, words: Words, scores: Scores, who: dict[str, str]) -> None:
     """Write each word's score, for the user's own analysis of the errors."""
-    table = dict(words.about)
-    for name, values in {"score": probability(logits), "predicted": logits >= 0}.items():
-        table[f"model_{name}" if name in table else name] = values
+    chances, predicted = special.softmax(scores.logits[0], axis=1), scores.predicted[0]
+    score = words.task.score_column or f"{words.task.column}_score"
+    more: dict[str, Any] = {score: chances[:, 1], "predicted": predicted}
+    if not words.task.yes_or_no:
+        more = {score: chances.max(axis=1), "predicted": np.array(words.classes)[predicted]}
+    table = joined(words.table.to_dict("list"), more | who)  # type: ignore[arg-type]
     run.append(f"{run.stem}-words.csv", Rows.of(table, len(words)))
 
 
-@command("prominence ablate labelled --out ablation")
-def ablate(
-    inputs: Recordings,
-    out: TableOut = None,
-    *,
-    labels: LabelTiers = None,
-    features: Features = None,
-    by: By = None,
-    split_by: SplitBy = None,
-    penalty: Penalty = None,
-    seed: Seed = 0,
-    **options: Unpack[LabelOptions],
-) -> Result:
-    """Cross-validate each feature set alone, and all together (Rosenberg et al. 2012, table 4).
+def _write_confusion(run: LabelledRun, words: Words, scores: Scores, who: dict[str, str]) -> None:
+    """Write how often each label was given each class."""
+    pairs = {
+        "label": words.keys["label"],
+        "predicted": np.array(words.classes)[scores.predicted[0]],
+    }
+    counts = pd.DataFrame(pairs).value_counts().sort_index().reset_index(name="words")
+    table = who | {name: counts[name].tolist() for name in counts.columns}
+    run.append(f"{run.stem}-confusion.csv", Rows.of(table, len(counts)))
 
-    Each input is a corpus of its own, unless the column `by` says which corpus a word is of.
 
-    Examples
-    --------
-    >>> table = pp.prominence.ablate("labelled", features="duration,pitch").to_pandas()
-    >>> list(table.features)
-    ['all', 'duration', 'pitch']
-    """
-    check_penalty(penalty)
-    apart = listed(split_by)
-    settings = {"by": by, "split_by": apart, "penalty": penalty, "seed": seed}
-    with LabelledRun(
-        "ablate",
-        inputs,
-        out,
-        "ablation.csv",
-        labels=labels,
-        features=features,
-        settings=settings,
-        **options,
-    ) as run:
-        names = [spec.partition(":")[0] for spec in run.specs]
-        names = names if len(set(names)) == len(names) else run.specs
-        choices = {"all": run.specs} | {n: [s] for n, s in zip(names, run.specs, strict=True)}
-        rows: list[Row] = []
-        corpora = run.words(columns=apart, by=by).corpora
-        all_units = {corpus: units_of(words, apart) for corpus, words in corpora.items()}
-        run.say(*describe_units(all_units))
-        for corpus, words in corpora.items():
-            units = all_units[corpus]
-            if not units.can_split:
-                run.fail(corpus, "There is too little labelled speech to hold any out. Label more.")
-                continue
-            folds = units.folds(seed)
-            duration = duration_baseline(words, folds, words, units, seed)
-            scores = {}
-            for name, specs in choices.items():
-                logits = held_out(words.only(specs), folds, partial(fit, penalty=penalty))
-                scores[name] = Scores(words.prominent, logits, units, seed)
-                rows.append({"corpus": corpus, "features": name, "words": len(words)})
-                rows[-1] |= baseline_columns(scores[name], duration)
-                if name != "all":
-                    rows[-1] |= gain_columns(scores[name], scores["all"], "all")
-        if not rows:
-            raise ProsodyError("No corpus could be cross-validated.")
-        table = [row | {"majority": row["majority"].value} for row in rows]
-        table = [row | {DURATION: row["duration_accuracy"].value} for row in table]
-        run.say(shown(table, "corpus", "features", "accuracy", "majority", DURATION, "auc"))
-
-        from praatprosody.report import experiments
-
-        write_results(run, run.stem, rows, partial(experiments.ablation, rows))
-    return run.result
+def _write_methods(run: LabelledRun, words: Words, rows: list[Row], between: list[Row]) -> None:
+    speakers = words.keys["person"].nunique() if words.speakers_known else 0
+    sample = text.SampleSize(words.places.nunique(), words.unit, speakers, len(words.recordings))
+    version = metadata.version("praatprosody")
+    methods = text.methods(run.task.name, version, sample, rows, between)
+    run.say("For a methods section:", methods)
+    run.write(f"{run.stem}-methods.txt", f"{methods}\n".encode())

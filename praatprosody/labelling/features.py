@@ -1,7 +1,7 @@
 """The `features` command."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Unpack
 
@@ -13,15 +13,16 @@ from praatprosody.corpus.result import Result
 from praatprosody.declaration import command
 from praatprosody.errors import ProsodyError
 from praatprosody.io.tables import Rows
-from praatprosody.labelling.accuracy import shown
-from praatprosody.labelling.comparing import Row, write_results
-from praatprosody.labelling.labels import PLAIN, PROMINENT, Scheme
-from praatprosody.labelling.options import Features, LabelOptions, LabelTiers
-from praatprosody.labelling.reading import LabelledRun, Measured, measure_voices
+from praatprosody.labelling.conventions import Label
+from praatprosody.labelling.labels import Scheme
+from praatprosody.labelling.measuring import Measured, joined, measure_voices
+from praatprosody.labelling.options import Features, LabelOptions
+from praatprosody.labelling.run import LabelledRun, Row
+from praatprosody.report import experiments as text
 from praatprosody.speech.units import Floats
 
-_MOST_SHOWN = 10
-_MOST_DRAWN = 20
+# By feature and label: the count, the sum and the sum of squares. They add up in constant memory.
+Sums = dict[str, dict[Label, Floats]]
 
 
 @command("prominence features recordings --out features")
@@ -29,95 +30,81 @@ def features(
     inputs: Recordings,
     out: TableOut = None,
     *,
-    labels: LabelTiers = None,
     features: Features = None,
     **options: Unpack[LabelOptions],
 ) -> Result:
     """Write each word's features, by default those of Rosenberg et al. (2012, section 3).
 
-    Labels are not needed. The column `label` is 1 or 0 where a word has one.
+    Labels are not needed. The column `label` has a word's class, where it has one.
 
     Examples
     --------
     >>> table = pp.prominence.features("examples", features="duration").to_pandas("features.csv")
     """
-    with LabelledRun(
-        "features", inputs, out, "features.csv", labels=labels, features=features, **options
-    ) as run:
-        sums: dict[str, Floats] = defaultdict(lambda: np.zeros((3, 3)))
-        words = 0
+    from praatprosody.report import accuracy_figures
+
+    with LabelledRun("features", inputs, out, "features.csv", features=features, **options) as run:
+        sums: Sums = defaultdict(dict)
         for source, voices in run.analyse(partial(_tabulate, run.scheme, run.specs)):
-            for voice, rows, own in voices:
-                run.counts.add(source.file, voice.labels, voice.unit, voice.tiers)
+            for voice, rows, more in voices:
+                run.counts.add(source.file, voice)
                 run.append(run.main, rows)
-                words += len(voice.labels.kinds)
-                for name, moments in own.items():
-                    sums[name] += moments
-        if not words:
+                for name, own in more.items():
+                    sums[name] |= {label: sums[name].get(label, 0) + own[label] for label in own}
+        if not (words := run.counts.words.total()):
             raise ProsodyError("No word or syllable was found. Check the sounds and `tier=`.")
-        if labels:
+        if run.scheme.tiers:
             run.counts.require_labels()
-        if run.counts.origins:
+        if run.counts.labelled:
             run.say(*run.counts.lines())
-        summary = [_describe(name, own, words) for name, own in sums.items()]
-        telling = [row for row in summary if not np.isnan(row["effect"])]
-        telling.sort(key=lambda row: -abs(row["effect"]))
+        classes = run.task.column_names([own for own in run.counts.words if isinstance(own, str)])
+        summary = [_describe(name, own, classes, words) for name, own in sums.items()]
         run.say(f"Rows: {words}. Features: {len(summary)}.")
-
-        from praatprosody.report import experiments
-
-        if telling:
-            title = "The features that set prominent words apart most"
-            bars = {row["feature"]: row["effect"] for row in telling[:_MOST_DRAWN]}
-            figure = partial(experiments.bars, bars, "Prominent less other words (SD)", title)
-            run.say(f"{title}:", telling[:_MOST_SHOWN])
-        else:
-            title, lacking = (
-                "The features most often missing",
-                sorted(summary, key=lambda row: -row["missing"]),
-            )
-            bars = {row["feature"]: row["missing"] for row in lacking[:_MOST_DRAWN]}
-            figure = partial(experiments.bars, bars, "Share of words with no value", title)
-            run.say(f"{title}:", shown(lacking[:_MOST_SHOWN], "feature", "missing", "mean", "sd"))
-        write_results(run, f"{run.stem}-summary", summary, figure)
+        ranking = text.feature_ranking(summary, run.task.adjective if run.task.yes_or_no else "")
+        run.say(*text.features(ranking))
+        run.write_results(summary, partial(accuracy_figures.features, ranking), "-summary")
     return run.result
 
 
 def _tabulate(
     scheme: Scheme, specs: Sequence[str], analysis: Analysis
-) -> list[tuple[Measured, Rows, dict[str, Floats]]]:
-    """Return each voice's rows, and for each feature the sums that its summary needs."""
+) -> list[tuple[Measured, Rows, Sums]]:
     results = []
     for voice in measure_voices(scheme, specs, analysis, everything=True):
         if not voice.sets:
             continue
-        columns = {name: own for columns in voice.sets.values() for name, own in columns.items()}
-        table, kinds = dict(voice.table), np.array(voice.labels.kinds)
-        for name, column in columns.items():
-            table[f"feature_{name}" if name in table else name] = column
+        columns, labels = voice.features, list(dict.fromkeys(voice.labels.of_words))
         values = np.column_stack(list(columns.values()))
         powers = np.array([np.isfinite(values), np.nan_to_num(values), np.nan_to_num(values) ** 2])
-        classes = np.array([np.ones(len(kinds)), kinds == PROMINENT, kinds == PLAIN])
-        totals: Floats = np.asarray(classes @ powers, np.float64)
-        sums = {name: totals[:, :, number] for number, name in enumerate(columns)}
-        rows = Rows.of(table, len(kinds))
+        members = np.array([[own == label for own in voice.labels.of_words] for label in labels])
+        totals = (members @ powers).T
+        sums = {
+            n: dict(zip(labels, own, strict=True)) for n, own in zip(columns, totals, strict=True)
+        }
+        rows = Rows.of(joined(voice.table, columns), len(values))
         results.append((voice._replace(table={}, sets={}), rows, sums))
     return results
 
 
-def _describe(name: str, sums: Floats, words: int) -> Row:
-    """`sums` has counts, sums and sums of squares: of all, the prominent and the other words."""
-    counts, totals, squares = sums
-    with np.errstate(divide="ignore", invalid="ignore"):
-        means = totals / counts
-        variances = np.maximum(squares / counts - means**2, 0)
-        within = np.sqrt(counts[1:] @ variances[1:] / counts[1:].sum())
+@np.errstate(divide="ignore", invalid="ignore")
+def _describe(
+    name: str, sums: Mapping[Label, Floats], classes: Mapping[str, str], words: int
+) -> Row:
+    """The effect is the first class's mean less the second's or, with more, the means' range."""
+    parts = [sum(sums.values()), *(sums.get(own, np.zeros(3)) for own in classes)]
+    counts, totals, squares = np.array(parts).T
+    means = totals / counts
+    variances = np.maximum(squares / counts - means**2, 0)
+    within = np.sqrt(np.nansum(counts[1:] * variances[1:]) / counts[1:].sum())
+    known = means[1:][counts[1:] > 0]
+    effect = (
+        np.nan if len(known) < 2 else known[0] - known[1] if len(classes) == 2 else np.ptp(known)
+    )
     return {
         "feature": name,
         "missing": 1 - counts[0] / words,
         "mean": means[0],
         "sd": np.sqrt(variances[0]),
-        "prominent_mean": means[1],
-        "other_mean": means[2],
-        "effect": (means[1] - means[2]) / within if within > 1e-6 else np.nan,
+        **{f"{own}_mean": mean for own, mean in zip(classes.values(), means[1:], strict=True)},
+        "effect": effect / within if within > 1e-6 else np.nan,
     }

@@ -1,44 +1,36 @@
 """Fitting a model to labelled words: from nothing, or from a base model or corpus."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
+from scipy import sparse
 
-from praatprosody.errors import ProsodyError
 from praatprosody.labelling.model import Model
-from praatprosody.labelling.regression import LEARNT, Part, Solution, solve
-from praatprosody.labelling.words import Words, feature_specs
+from praatprosody.labelling.words import Words
 from praatprosody.speech.units import Floats
+from praatprosody.stats.regression import LEARNT, Part, Solution, solve
 
 Method = Literal["prior", "pool", "daume"]
 
-_INTERCEPT_PENALTY = 0.01  # next to none, but finite where all the words are of one kind
+_INTERCEPT_PENALTY = 0.01  # next to none, but finite where a class has no words
 _SHIFT_PENALTY = 0.25  # an adapted threshold may well move by two logits
 _SCALE_PENALTY = 10.0  # and all the weights may grow or shrink together by a third
 _OWN_PENALTY = 10.0  # of the base's own weights, where new features have the learnt penalty
-_FLAT = 1e-9
+_FLAT = 1e-6  # a smaller SD, as a share of the values, is rounding error
 # Otherwise a pause of a minute, after training on single sentences, would outweigh all else.
 _LIMIT = 5.0
-# A few minutes cannot tell these from the microphone's gain and the speaker's register.
-_ABSOLUTE = re.compile("(pitch|intensity)_(min|max|mean)")
-
-
-def check_penalty(penalty: float | None) -> None:
-    if penalty is not None and not 0 < penalty < np.inf:
-        raise ProsodyError("`penalty=` must be above 0. Leave it out to have it learnt.")
 
 
 def fit(words: Words, penalty: float | None = None) -> Model:
     """Fit the L2 logistic regression of Rosenberg et al. (2012). `penalty` is LIBLINEAR's 1/C."""
-    blank = _blank(words, list(words.features))
-    size = len(blank.columns)
-    part = Part(_table(blank, words), words.prominent, np.eye(size + 1), np.zeros(size + 1))
-    solution = solve([part], _penalties(size, penalty))
-    return _with_weights(blank, solution.parameters, penalty or solution.penalty)
+    blank = _blank(words, list(words.features.columns))
+    zeros = _weights(blank)
+    part = Part(_table(blank, words), words.truth, sparse.eye_array(zeros.size).tocsr(), zeros)
+    solution = solve([part], _penalties(zeros, penalty).ravel())
+    return _with_weights(blank, part.weights(solution.parameters), penalty or solution.penalty)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,36 +49,58 @@ class Base:
         if method == "prior":
             return self._towards_base(target)
         assert self.words is not None
-        table = _table(self.model, target)
-        size = table.shape[1]
-        same, none, origin = np.eye(size), np.zeros((size, size)), np.zeros(size)
-        penalties, start = _penalties(size - 1, self.penalty), _weights(self.model)
-        for_base = for_target = same
+        start = _weights(self.model)
+        origin, penalties = np.zeros_like(start), _penalties(start, self.penalty)
+        for_base = for_target = sparse.eye_array(start.size).tocsr()
         if method == "daume":  # Daumé (2007): weights that are shared, the base's and the target's
-            for_base, for_target = np.hstack([same, same, none]), np.hstack([same, none, same])
-            penalties, start = np.tile(penalties, 3), np.r_[2 * start, start, origin] / 3
+            for_base = sparse.kron([[1, 1, 0]], for_base, "csr")
+            for_target = sparse.kron([[1, 0, 1]], for_target, "csr")
+            penalties, start = np.r_[(penalties,) * 3], np.r_[2 * start, start, origin] / 3
         parts = [
-            Part(self._table, self.words.prominent, for_base, origin),
-            Part(table, target.prominent, for_target, origin),
+            Part(self._table, self.words.truth, for_base, origin),
+            Part(_table(self.model, target), target.truth, for_target, origin),
         ]
-        solution = solve(parts, penalties, Solution(start, self.model.about["penalty"]))
-        weights = for_target @ solution.parameters
+        first = Solution(start.ravel(), self.model.about["penalty"])
+        solution = solve(parts, penalties.ravel(), first)
+        weights = parts[1].weights(solution.parameters)
         return _with_weights(self.model, weights, self.penalty or solution.penalty)
 
+    def unadapted(self, target: Words) -> Model:
+        """Return the model with the target's inventory: each class has the nearest one's weights.
+
+        Classes that share a nearest one divide its probability as they divide the target's words.
+        """
+        model, nearest = self.model, target.task.nearest
+        if model.classes == target.classes:
+            return model
+        rows = _weights(model)
+        rows = np.vstack([-rows / 2, rows / 2]) if len(rows) == 1 else rows
+        by_class = dict(zip(model.classes, rows, strict=True))
+        kin = np.array([own if own in by_class else nearest(own) for own in target.classes])
+        weights = np.array([by_class.get(own, rows.mean(axis=0)) for own in kin.tolist()])
+        counts = np.bincount(target.truth, minlength=len(kin)) + 0.5
+        weights[:, 0] += np.log(counts / [counts[kin == own].sum() for own in kin])
+        weights = np.diff(weights, axis=0) if len(weights) == 2 else weights
+        return _with_weights(model, weights, np.nan, target.classes)
+
     def _towards_base(self, target: Words) -> Model:
-        """Move the threshold and the overall slope freely, and each weight only on evidence."""
-        model = _extended(self.model, target)
+        """Move the thresholds and the overall slope freely, and each weight only on evidence."""
+        model = _extended(self.unadapted(target), target)
         table, origin = _table(model, target), _weights(model)
-        penalties = np.r_[_penalties(len(model.columns), self.penalty), _SCALE_PENALTY]
-        if model is not self.model and not self.penalty:
-            penalties[: len(self.model.columns) + 1] = _OWN_PENALTY
-        penalties[0] = _SHIFT_PENALTY
+        penalties, own = _penalties(origin, self.penalty), len(self.model.columns)
+        if len(model.columns) > own and not self.penalty:
+            penalties[:, : own + 1] = _OWN_PENALTY
+        penalties[:, 0] = _SHIFT_PENALTY
         # Each change is about the target's mean, so that only the shift moves the threshold.
-        changes = np.eye(len(origin))
+        changes = np.eye(origin.shape[1])
         changes[0, 1:] = -table[:, 1:].mean(axis=0)
-        mapping = np.column_stack([changes, changes[:, 1:] @ origin[1:]])
-        solution = solve([Part(table, target.prominent, mapping, origin)], penalties)
-        weights = origin + mapping @ solution.parameters
+        slope = (origin[:, 1:] @ changes[:, 1:].T).reshape(-1, 1)
+        mapping = sparse.hstack(
+            [sparse.block_diag([sparse.csr_array(changes)] * len(origin)), slope]
+        )
+        part = Part(table, target.truth, mapping.tocsr(), origin)
+        solution = solve([part], np.r_[penalties.ravel(), _SCALE_PENALTY])
+        weights = part.weights(solution.parameters)
         return _with_weights(model, weights, self.penalty or solution.penalty)
 
     @cached_property
@@ -97,45 +111,74 @@ class Base:
 
 def _blank(words: Words, columns: Sequence[str]) -> Model:
     """Return a model that standardises these words, and whose weights are all 0."""
-    centres, scales = zip(*(_centre_and_scale(words.features[n]) for n in columns), strict=True)
-    zeros = [0.0] * len(columns)
+    values = words.features[list(columns)].to_numpy(float).T
+    centres, scales = zip(*map(_centre_and_scale, values), strict=True)
+    rows = () if len(words.classes) == 2 else (len(words.classes),)
     return Model(
-        list(words.sets), words.tracker, columns, centres, scales, zeros, 0.0, limit=_LIMIT
+        list(words.sets),
+        words.tracker,
+        columns,
+        centres,
+        scales,
+        np.zeros((*rows, len(columns))).tolist(),
+        np.zeros(rows).tolist(),
+        limit=_LIMIT,
+        task=words.task.name,
+        classes=words.classes,
+        versions={own.name: own.version for own in words.sets.values()},
     )
 
 
 def _extended(model: Model, words: Words) -> Model:
-    """Give a model the feature sets that the words have and it lacks, with weights of 0."""
-    own = feature_specs(model.features)
-    sets = [columns for spec, columns in words.sets.items() if spec not in own]
-    if not (added := [name for names in sets for name in names if not _ABSOLUTE.fullmatch(name)]):
+    """Give a model the columns that the words have and it lacks, with weights of 0."""
+    # A few minutes cannot tell absolute levels from the microphone's gain and the voice's register.
+    unwanted = {*model.columns, *(name for own in words.sets.values() for name in own.absolute)}
+    if not (added := [name for name in words.features.columns if name not in unwanted]):
         return model
     new = _blank(words, added)
-    parts = ("columns", "centres", "scales", "weights")
-    joined: dict[str, Any] = {part: [*getattr(model, part), *getattr(new, part)] for part in parts}
-    return replace(new, intercept=model.intercept, recordings=model.recordings, **joined)
+    return replace(
+        new,
+        columns=[*model.columns, *new.columns],
+        centres=[*model.centres, *new.centres],
+        scales=[*model.scales, *new.scales],
+        weights=np.concatenate([model.weights, new.weights], axis=-1).tolist(),
+        intercept=model.intercept,
+        recordings=model.recordings,
+    )
 
 
 def _weights(model: Model) -> Floats:
-    return np.array([model.intercept, *model.weights])
+    """Return a row for each class, or one for two classes, with the intercept first."""
+    parts = [np.atleast_1d(model.intercept), np.atleast_2d(model.weights)]
+    return np.column_stack(parts).astype(np.float64)
+
+
+def _with_weights(
+    model: Model, weights: Floats, penalty: float, classes: Sequence[str] = ()
+) -> Model:
+    rows = weights[0] if len(weights) == 1 else weights
+    return replace(
+        model,
+        weights=rows[..., 1:].tolist(),
+        intercept=rows[..., 0].tolist(),
+        classes=classes or model.classes,
+        about={"penalty": penalty},
+    )
 
 
 def _centre_and_scale(column: Floats) -> tuple[float, float]:
     known = column[np.isfinite(column)]
     if not len(known):
         return 0.0, 1.0
-    spread = float(known.std())
-    return float(known.mean()), spread if spread > _FLAT else 1.0
+    centre, spread = float(known.mean()), float(known.std())
+    return centre, spread if spread > _FLAT * max(abs(centre), 1e-3) else 1.0
 
 
 def _table(model: Model, words: Words) -> Floats:
     return np.column_stack([np.ones(len(words)), model.standardise(words.features)])
 
 
-def _penalties(columns: int, penalty: float | None) -> Floats:
-    return np.array([_INTERCEPT_PENALTY, *[penalty or LEARNT] * columns])
-
-
-def _with_weights(model: Model, weights: Floats, penalty: float) -> Model:
-    intercept, *others = weights.tolist()
-    return replace(model, weights=others, intercept=intercept, about={"penalty": penalty})
+def _penalties(weights: Floats, penalty: float | None) -> Floats:
+    penalties = np.full(weights.shape, penalty or LEARNT, dtype=np.float64)
+    penalties[:, 0] = _INTERCEPT_PENALTY
+    return penalties

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, Union
 
 import numpy as np
 
@@ -14,6 +14,11 @@ from praatprosody.io.models import format_model, read_model
 from praatprosody.labelling.conventions import NO, YES
 from praatprosody.labelling.task import PROMINENCE, Task
 from praatprosody.speech.units import Floats
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Columns = Union[Mapping[str, Floats], "pd.DataFrame"]
 
 FORMAT_VERSION = 2
 DEFAULT_MODEL = "default"
@@ -135,7 +140,7 @@ class Model:
         """Return what workers need to score words: not the recordings that it was fitted on."""
         return replace(self, about={}, recordings=())
 
-    def standardise(self, features: Mapping[str, Floats]) -> Floats:
+    def standardise(self, features: Columns) -> Floats:
         """Return the model's columns, centred and scaled. A missing value counts as the centre."""
         if missing := [name for name in self.columns if name not in features]:
             raise ProsodyError(
@@ -147,7 +152,7 @@ class Model:
         scaled[~np.isfinite(scaled)] = 0.0
         return scaled if self.limit is None else scaled.clip(-self.limit, self.limit, out=scaled)
 
-    def logits(self, features: Mapping[str, Floats]) -> Floats:
+    def logits(self, features: Columns) -> Floats:
         """Return each word's log odds of the second class or, with more, a row of logits."""
         table = self.standardise(features)
         # Not a matrix product, whose rounding would depend on the number of words.
@@ -155,11 +160,11 @@ class Model:
         logits: Floats = (sums[0] if len(sums) == 1 else np.column_stack(sums)) + self.intercept
         return logits
 
-    def probabilities(self, features: Mapping[str, Floats]) -> Floats:
+    def probabilities(self, features: Columns) -> Floats:
         """Return a row for each word, with a column for each class."""
         return class_probabilities(self.logits(features))
 
-    def predict(self, features: Mapping[str, Floats]) -> list[str]:
+    def predict(self, features: Columns) -> list[str]:
         """Return each word's likeliest class."""
         return [self.classes[number] for number in likeliest(self.logits(features)).tolist()]
 

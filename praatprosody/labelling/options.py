@@ -2,37 +2,31 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-from praatprosody.corpus.options import CorpusOptions, Names
+from praatprosody.corpus.options import CorpusOptions, Format, Names
 from praatprosody.corpus.sources import Inputs
+from praatprosody.labelling.model import MODEL_KIND, Model
+from praatprosody.labelling.task import Task
 from praatprosody.options import Option, Spec
 
 _LABELS, _BASE = "Labels", "What to start from"
 LABELLED_FOLDER = "the corrected or labelled folder"
 
+TaskName = Literal["prominence", "boundary", "accent-type", "boundary-tone"]
+
 
 def model_option(help: str, group: str = "") -> Option:
     return Option(
-        help, metavar="FILE|NAME", group=group, label="Prominence model", model="prominence"
+        help, metavar="FILE|NAME", group=group, label="Prominence model", model=MODEL_KIND
     )
 
 
-LabelTiers = Annotated[
-    Names,
-    Option(
-        "The tier of labels; give several for alternatives. Default: the stars that you have "
-        "checked, else a tier called prominence.",
-        metavar="TIER",
-        group=_LABELS,
-        label="Label tier",
-        hint="Leave the label tier empty to use the stars that you have checked.",
-    ),
-]
 Features = Annotated[
     Spec | Sequence[Spec] | None,
     Option(
-        "Feature sets. Default: pitch,intensity,spectral,duration. See `plugins()`.",
+        "Feature sets. Default: pitch,intensity,spectral,duration for prominence, and the shipped "
+        "model's for other tasks. See `plugins()`.",
         metavar="SET,...",
         label="Feature sets",
         plugin="features",
@@ -53,30 +47,56 @@ TestSet = Annotated[
     Inputs | None, Option("Test on these recordings, and train on the others.", metavar="INPUT")
 ]
 BaseModel = Annotated[
-    str | Path | None, model_option("The model to start from. Default: the shipped one.", _BASE)
-]
-BaseCorpus = Annotated[
-    Inputs | None,
-    Option("A labelled corpus to start from, in place of a model.", metavar="INPUT", group=_BASE),
-]
-BaseLabels = Annotated[
-    Names, Option("The base corpus's labels. Default: as `labels=`.", metavar="TIER", group=_BASE)
-]
-BaseFields = Annotated[
-    str | None, Option("`fields=` for the base corpus.", metavar="PATTERN", group=_BASE)
+    str | Path | Model | None,
+    model_option("The model to start from. Default: the shipped one.", _BASE),
 ]
 
 
 class LabelOptions(CorpusOptions, total=False):
-    """These add regular expressions for the labels of a user's own convention."""
+    """The options of every command that reads labels."""
 
+    task: Annotated[
+        TaskName | Task | None,
+        Option("What is labelled. Default: the task of `model=`, else prominence.", group=_LABELS),
+    ]
+    labels: Annotated[
+        Names,
+        Option(
+            "The tier of labels; give several for alternatives. Default: the marks that you have "
+            "checked, else a tier with the name of ours.",
+            metavar="TIER",
+            group=_LABELS,
+            label="Label tier",
+            hint="Leave the label tier empty to use the marks that you have checked.",
+        ),
+    ]
     prominent: Annotated[
         str | None,
         Option(
-            "The labels that mean prominent, if they are your own.", metavar="REGEX", group=_LABELS
+            "The labels that mean prominent (or, for boundaries, a phrase's end), if they are "
+            "your own.",
+            metavar="REGEX",
+            group=_LABELS,
         ),
     ]
     undecided: Annotated[
         str | None,
         Option("The labels whose words are to be left out.", metavar="REGEX", group=_LABELS),
+    ]
+    format: Format
+
+
+class BaseOptions(LabelOptions, total=False):
+    """The further options of a command that may start from a labelled corpus."""
+
+    base: Annotated[
+        Inputs | None,
+        Option("A labelled corpus to start from, not a model.", metavar="INPUT", group=_BASE),
+    ]
+    base_labels: Annotated[
+        Names,
+        Option("The base corpus's labels. Default: as `labels=`.", metavar="TIER", group=_BASE),
+    ]
+    base_fields: Annotated[
+        str | None, Option("`fields=` for the base corpus.", metavar="PATTERN", group=_BASE)
     ]

@@ -1,7 +1,8 @@
 """A task is something that is said about each word, such as whether it is prominent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling import conventions
@@ -34,6 +35,8 @@ class Task:
         Whether a label stands at its word's end, as a boundary tone does.
     nearest
         Given a class of another inventory, returns the nearest of ours, or None.
+    cue
+        What a model is compared with: the word's duration alone, or the pause after it.
 
     Examples
     --------
@@ -50,11 +53,18 @@ class Task:
     adjective: str = "marked"
     score_column: str | None = None
     at_end: bool = False
-    nearest: Callable[[str], str | None] | None = None
+    nearest: Callable[[str], str | None] = conventions.no_shape
+    cue: Literal["duration", "pause"] = "duration"
 
     @property
     def yes_or_no(self) -> bool:
         return self.classes == (NO, YES)
+
+    def column_names(self, classes: Iterable[str]) -> dict[str, str]:
+        """Say what each class is called in the names of a table's columns."""
+        if self.yes_or_no:
+            return {YES: self.column, NO: "other"}
+        return {own: own for own in sorted(classes)}
 
 
 PROMINENCE = Task(
@@ -73,6 +83,7 @@ BOUNDARY = Task(
     adjective="phrase-final",
     score_column="boundary_score",
     at_end=True,
+    cue="pause",
 )
 ACCENT_TYPE = Task(
     "accent-type",
@@ -98,9 +109,9 @@ BOUNDARY_TONE = Task(
 TASKS = {task.name: task for task in (PROMINENCE, BOUNDARY, ACCENT_TYPE, BOUNDARY_TONE)}
 
 
-def find_task(task: str | Task) -> Task:
-    if isinstance(task, Task):
-        return task
+def find_task(task: str | Task | None) -> Task:
+    if not task or isinstance(task, Task):
+        return task or PROMINENCE
     if task not in TASKS:
         raise ProsodyError(f'There is no task "{task}". Choose from: {", ".join(TASKS)}.')
     return TASKS[task]

@@ -4,24 +4,18 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
 
+import numpy as np
+
 from praatprosody.corpus.options import ModelName, ModelOut, Recordings
 from praatprosody.corpus.result import Result
 from praatprosody.declaration import Form, command
 from praatprosody.io.models import named_model, save_named
-from praatprosody.labelling.comparing import write_results
-from praatprosody.labelling.fitting import check_penalty, fit
-from praatprosody.labelling.model import Model
-from praatprosody.labelling.options import (
-    LABELLED_FOLDER,
-    Features,
-    LabelOptions,
-    LabelTiers,
-    Penalty,
-)
-from praatprosody.labelling.reading import LabelledRun
+from praatprosody.labelling.fitting import fit
+from praatprosody.labelling.model import MODEL_KIND, Model
+from praatprosody.labelling.options import LABELLED_FOLDER, Features, LabelOptions, Penalty
+from praatprosody.labelling.run import LabelledRun, Row
 from praatprosody.labelling.words import Words
-
-_MOST_SHOWN = 10
+from praatprosody.report import accuracy as text
 
 
 @command(
@@ -29,7 +23,7 @@ _MOST_SHOWN = 10
     Form(
         "Train prominence model",
         "prominence_model",
-        ("labels", "tier", "fields", "metadata", "name"),
+        ("task", "labels", "tier", "fields", "metadata", "name"),
         {"name": "my-model"},
         LABELLED_FOLDER,
         script=("train_prominence", "labels", "tier", "fields", "name"),
@@ -39,72 +33,62 @@ def train(
     inputs: Recordings,
     out: ModelOut = None,
     *,
-    labels: LabelTiers = None,
     features: Features = None,
     name: ModelName = None,
     penalty: Penalty = None,
     **options: Unpack[LabelOptions],
 ) -> Result:
-    """Fit the L2 logistic regression of Rosenberg et al. (2012), by default to their features.
+    """Fit the L2 logistic regression of Rosenberg et al. (2012) to labelled words.
 
-    The model is written as `model.json`. With a `name` it is also saved for use by that name.
+    The model is the result's `model`, and is written as `model.json`.
 
     Examples
     --------
     >>> model = pp.prominence.train("labelled", features="duration,intensity").model
     >>> result = pp.annotate("examples/russian", model=model)
     """
-    check_penalty(penalty)
+    from praatprosody.report import accuracy_figures
+
     if name:
-        named_model(name, "prominence")
-    settings = {"name": name, "penalty": penalty}
+        named_model(name, MODEL_KIND)
     with LabelledRun(
-        "train",
-        inputs,
-        out,
-        "model.json",
-        labels=labels,
-        features=features,
-        settings=settings,
-        **options,
+        "train", inputs, out, "model.json", features=features, name=name, penalty=penalty, **options
     ) as run:
         words = run.words()
         model = fit(words, penalty)
-        rows: list[dict[str, Any]] = [
-            {"column": column, "weight": weight, "mean": centre, "sd": scale}
-            for column, weight, centre, scale in zip(
-                model.columns, model.weights, model.centres, model.scales, strict=True
-            )
-        ]
-        rows.sort(key=lambda row: -abs(row["weight"]))
-        run.say(
-            f"Trained on {len(words)} {words.unit}s ({words.minutes:.1f} minutes), with "
-            f"the penalty {model.about['penalty']:.3g}.",
-            f"The largest of {len(rows)} weights, per SD:",
-            rows[:_MOST_SHOWN],
-            "`prominence.evaluate()` says how accurate such a model is on new speech.",
-        )
+        rows = weight_rows(model)
+        run.say(*text.training(rows, len(words), words.unit, words.minutes, model.about["penalty"]))
         save_model(run, model, words, name)
-
-        from praatprosody.report import experiments
-
-        write_results(run, f"{run.stem}-weights", rows, partial(experiments.weights, rows))
+        run.write_results(rows, partial(accuracy_figures.weights, rows), "-weights")
     return run.result
+
+
+def weight_rows(model: Model) -> list[Row]:
+    """Return a row for each weight, the largest first."""
+    classes = [{"class": own} for own in model.classes] if len(model.classes) > 2 else [{}]
+    rows: list[Row] = [
+        {**own, "column": column, "weight": weight, "mean": centre, "sd": scale}
+        for own, weights in zip(classes, np.atleast_2d(model.weights).tolist(), strict=True)
+        for column, weight, centre, scale in zip(
+            model.columns, weights, model.centres, model.scales, strict=True
+        )
+    ]
+    return sorted(rows, key=lambda row: -round(abs(row["weight"]), 9))
 
 
 def save_model(
     run: LabelledRun, model: Model, words: Words, name: str | None, **about: Any
 ) -> None:
     """Write a model with what it was fitted on, added to what its base was fitted on."""
-    size = {"unit": words.unit, "words": len(words), "prominent": int(words.prominent.sum())}
+    size = {"unit": words.unit, **words.sizes, "minutes": round(words.minutes, 2)}
     run.result.model = replace(
         model,
         tracker=words.tracker,
-        about={**size, "minutes": round(words.minutes, 2), **model.about, **about},
+        about={**size, **model.about, **about},
         recordings=sorted({*model.recordings, *words.recordings}),
     )
     content = run.result.model.to_bytes()
     run.write(run.main, content)
     if name:
-        run.say(*save_named(name, "prominence", content))
+        run.say(*save_named(name, MODEL_KIND, content))
         run.say(f'The model is saved as "{name}", for `model=` and for the forms in Praat.')

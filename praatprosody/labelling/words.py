@@ -1,53 +1,54 @@
-"""Labelled words with their features, as every experiment takes them."""
+"""Labelled words with their features, as every command takes them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
-from praatprosody import registry
-from praatprosody.options import spec_of
+from praatprosody.errors import ProsodyError
+from praatprosody.labelling.feature_sets import SetColumns
+from praatprosody.labelling.task import Task
 from praatprosody.speech.units import Floats
-
-Mask = NDArray[np.bool_]
-Codes = NDArray[np.intp]
-
-PAPER_FEATURES = "pitch,intensity,spectral,duration"
+from praatprosody.stats.groups import Mask, Numbers, numbered
 
 
 @dataclass(frozen=True, eq=False)
 class Words:
-    """A row for each word that is labelled prominent or not.
+    """Three frames with a row for each word that has a class.
 
-    `sets` gives the columns of each feature set. `about` has the columns of our tables (file,
-    speaker, word, fields). `keys` has what splits go by: corpus, speaker, recording and stretch.
+    `table` has the columns of our tables. `keys` has what the commands go by: label, origin,
+    annotator, seconds, pause, input, corpus, speaker, person, recording and stretch. `apart` has
+    the column of `table` for each name in `split_by=`, and `sets` each feature set by its spec.
     """
 
-    features: Mapping[str, Floats]
-    sets: Mapping[str, Sequence[str]]
-    prominent: Mask
-    seconds: Floats
-    about: Mapping[str, NDArray[Any]]
-    keys: Mapping[str, NDArray[Any]]
+    features: pd.DataFrame
+    table: pd.DataFrame
+    keys: pd.DataFrame
+    sets: Mapping[str, SetColumns]
+    task: Task
+    classes: tuple[str, ...]
     tracker: str
+    apart: Mapping[str, str]
     unit: str = "word"
     speakers_known: bool = False
 
     def __len__(self) -> int:
-        return len(self.prominent)
+        return len(self.keys)
 
-    def __getitem__(self, chosen: Mask) -> Self:
-        rows = np.flatnonzero(chosen)
-        return replace(
-            self,
-            features={name: column[rows] for name, column in self.features.items()},
-            prominent=self.prominent[rows],
-            seconds=self.seconds[rows],
-            about={name: column[rows] for name, column in self.about.items()},
-            keys={name: column[rows] for name, column in self.keys.items()},
-        )
+    def __getitem__(self, chosen: "Mask | pd.Series[bool]") -> Self:
+        frames = (frame[np.asarray(chosen)] for frame in (self.features, self.table, self.keys))
+        return replace(self, features=next(frames), table=next(frames), keys=next(frames))
+
+    @property
+    def truth(self) -> Numbers:
+        """The number of each word's class."""
+        return np.asarray(pd.Index(self.classes).get_indexer(pd.Index(self.keys["label"])))
+
+    @property
+    def seconds(self) -> Floats:
+        return self.keys["seconds"].to_numpy(float)
 
     @property
     def minutes(self) -> float:
@@ -56,39 +57,55 @@ class Words:
 
     @property
     def recordings(self) -> list[str]:
-        return sorted(set(self.keys["recording"].tolist()))
+        return sorted(self.keys["recording"].unique())
 
     @property
     def corpora(self) -> dict[str, Self]:
-        names = self.keys["corpus"]
-        return {name: self[names == name] for name in dict.fromkeys(names.tolist())}
+        return {name: self[self.keys["corpus"] == name] for name in self.keys["corpus"].unique()}
+
+    def several_corpora(self) -> dict[str, Self]:
+        if len(corpora := self.corpora) < 2:
+            raise ProsodyError(
+                "There is only one labelled corpus. Give a folder for each, or name with `by=` the "
+                "column that tells them apart."
+            )
+        return corpora
+
+    @property
+    def places(self) -> pd.MultiIndex:
+        """What tells a word from every other, whichever TextGrid it was read from."""
+        return pd.MultiIndex.from_arrays(
+            [self.keys["recording"], self.table["tier"], self.table["start"]]
+        )
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """The number of words and, for a yes-or-no task, of those with a yes."""
+        marked = {self.task.column: int(self.truth.sum())} if self.task.yes_or_no else {}
+        return {"words": len(self), **marked}
+
+    def with_classes(self, first: Sequence[str]) -> Self:
+        """Return the words with a larger inventory, which begins with `first`."""
+        return replace(self, classes=tuple(dict.fromkeys([*first, *self.classes])))
 
     def only(self, specs: Sequence[str]) -> Self:
         """Return the words with some of the feature sets."""
         sets = {spec: self.sets[spec] for spec in specs}
-        names = [name for columns in sets.values() for name in columns]
-        return replace(self, sets=sets, features={name: self.features[name] for name in names})
+        columns = [column for own in sets.values() for column in own.columns]
+        return replace(self, sets=sets, features=self.features[columns])
 
-    def duration_alone(self) -> Self:
-        features = {"log_duration": np.log(self.seconds + 0.01)}
-        return replace(self, sets={"duration": list(features)}, features=features)
+    def cue_alone(self) -> Self:
+        """Return the words with the task's plainest cue as their one feature."""
+        cue = self.task.cue
+        seconds = self.keys["pause"].to_numpy(float) if cue == "pause" else self.seconds
+        features = pd.DataFrame({cue: np.log(seconds + 0.01)})
+        return replace(self, sets={cue: SetColumns(cue, [cue])}, features=features)
 
-    def among(self, key: str, values: Sequence[Any]) -> Mask:
-        return is_among(self.keys[key], values)
-
-
-def is_among(column: NDArray[Any], values: Any) -> Mask:
-    wanted = set(values)
-    return np.array([value in wanted for value in column.tolist()], dtype=np.bool_)
-
-
-def codes_of(column: NDArray[Any]) -> Codes:
-    """Number a column's values from 0, in order of first appearance."""
-    numbers: dict[Any, int] = {}
-    return np.array([numbers.setdefault(v, len(numbers)) for v in column.tolist()], dtype=np.intp)
-
-
-def feature_specs(features: Any) -> list[str]:
-    """Check ``features=``, and write each set out with all its options."""
-    sets = registry.feature_sets(features or PAPER_FEATURES)
-    return list(dict.fromkeys(map(spec_of, sets)))
+    def draws(self, minutes: Sequence[float], seed: Sequence[int]) -> Iterator[Self]:
+        """Yield random stretches that add up to each number of minutes. Each holds the smaller."""
+        stretches = numbered(self.keys["stretch"])
+        rank = np.random.default_rng(seed).permutation(stretches.max() + 1)[stretches]
+        order = np.argsort(rank, kind="stable")
+        before = np.empty(len(self))
+        before[order] = np.cumsum(self.seconds[order]) - self.seconds[order]
+        return (self[before < 60 * limit] for limit in minutes)

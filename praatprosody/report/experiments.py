@@ -1,122 +1,90 @@
-"""The figures of the prominence commands. An estimate is a (value, low, high) tuple."""
+"""The sentences and tables of `features` and of the experiments."""
 
+import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from numpy.typing import NDArray
+from praatprosody.report.accuracy import BASELINES, MOST_SHOWN, Row, Said, share_right, shown
 
-from praatprosody.report.canvas import COLOURS, canvas
-from praatprosody.speech.units import Floats
-
-Rows = Sequence[Mapping[str, Any]]
-
-_TITLES = {"auc": "AUC", "f1": "F1", "error_reduction": "Relative error reduction"}
-_MOST_BARS = 20
-_GREY = "0.45"
+ALL_OTHERS = "all others"
 
 
-def weights(rows: Rows) -> Figure:
-    top = {row["column"]: row["weight"] for row in rows[:_MOST_BARS]}
-    return bars(top, "Weight (logits per SD)", f"The {len(top)} largest of {len(rows)} weights")
+class Ranking(NamedTuple):
+    """Rows in the order of their column `by`, which an axis calls `label`."""
+
+    title: str
+    label: str
+    by: str
+    rows: Sequence[Row]
 
 
-def bars(values: Mapping[str, float], label: str, title: str) -> Figure:
-    lengths = np.array(list(values.values()))
-    with canvas(6, 1.1 + 0.2 * len(values)) as figure:
-        axes = figure.subplots()
-        colours = [COLOURS[int(length < 0)] for length in lengths]
-        axes.barh(range(len(values)), lengths, color=colours)
-        axes.axvline(0, color="black", linewidth=0.8)
-        axes.set(xlabel=label, title=title)
-        _name_rows(axes, list(values))
-        return figure
+def feature_ranking(summary: Sequence[Row], adjective: str) -> Ranking:
+    """Rank features by their effect or, with no labels, by how often they are missing."""
+    if telling := [row for row in summary if not math.isnan(row["effect"])]:
+        words = f"{adjective} words" if adjective else "the classes"
+        label = f"{adjective.capitalize()} less other words" if adjective else "Between classes"
+        rows = sorted(telling, key=lambda row: -abs(row["effect"]))
+        return Ranking(f"The features that set {words} apart most", f"{label} (SD)", "effect", rows)
+    rows = sorted(summary, key=lambda row: -row["missing"])
+    title, label = "The features most often missing", "Share of words with no value"
+    return Ranking(title, label, "missing", shown(rows, "feature", "missing", "mean", "sd"))
 
 
-def evaluation(rows: Rows, prominent: NDArray[np.bool_], scores: Floats, seconds: Floats) -> Figure:
-    """Draw the measures, the ROC curves, and how often a score's words are really prominent."""
-    names = ["accuracy", "precision", "recall", "f1", "auc"]
-    with canvas(9, 3.4) as figure:
-        measures, roc, calibration = figure.subplots(1, 3)
-        for number, (row, ranking) in enumerate(zip(rows, (scores, seconds), strict=False)):
-            places = np.arange(len(names)) + 0.25 * (number - (len(rows) - 1) / 2)
-            _dots(measures, [row[name] for name in names], places, COLOURS[number])
-            roc.plot(*_roc(prominent, ranking), label=row["model"][-40:])
-        measures.vlines(rows[0]["majority"][0], -0.4, 0.4, _GREY, "dashed", label="majority")
-        measures.set_xlabel("With 95% intervals")
-        _name_rows(measures, [title_of(name) for name in names])
-        parts = np.array_split(np.argsort(scores), min(max(len(scores) // 30, 1), 10))
-        shares = [prominent[part].mean() for part in parts]
-        calibration.plot([scores[part].mean() for part in parts], shares, "o-", clip_on=False)
-        roc.set(xlabel="Other words marked", ylabel="Prominent words marked")
-        calibration.set(xlabel="Score", ylabel="Share that is prominent")
-        for axes in (roc, calibration):
-            axes.plot([0, 1], [0, 1], color="0.8", linewidth=0.8, zorder=0)
-            axes.set(xlim=(0, 1), ylim=(0, 1.005))
-        figure.legend(loc="outside upper center", ncols=3)
-        return figure
+def features(ranking: Ranking) -> Said:
+    yield f"{ranking.title}:"
+    yield shown(ranking.rows[:MOST_SHOWN], *ranking.rows[0])
 
 
-def comparison(rows: Rows) -> Figure:
-    with canvas(8, 1.2 + 0.3 * len(rows)) as figure:
-        panels = figure.subplots(1, 3, sharey=True)
-        for axes, name in zip(panels, ("accuracy", "f1", "auc"), strict=True):
-            _dots(axes, [row[name] for row in rows], np.arange(len(rows)), COLOURS[0])
-            axes.set_xlabel(title_of(name))
-        panels[0].axvline(rows[0]["majority"][0], color=_GREY, linestyle="--", label="majority")
-        _name_rows(panels[0], [row["model"] for row in rows])
-        figure.legend(loc="outside upper right")
-        return figure
+def ablation(rows: Sequence[Row], cue: str) -> Said:
+    yield _with_baselines(rows, cue, "corpus", "features")
 
 
-def ablation(rows: Rows) -> Figure:
-    """Draw the paper's figure 1, and the AUC beside it."""
-    corpora, sets = (distinct(rows, name) for name in ("corpus", "features"))
-    with canvas(8, 1.3 + len(corpora) * (0.2 + 0.11 * len(sets))) as figure:
-        panels = figure.subplots(1, 2, sharey=True)
-        for axes, name in zip(panels, ("error_reduction", "auc"), strict=True):
-            for number, features in enumerate(sets):
-                own = [row[name] for row in rows if row["features"] == features]
-                places = np.arange(len(corpora)) + 0.75 * ((number + 0.5) / len(sets) - 0.5)
-                colour = COLOURS[(number - 1) % len(COLOURS)]
-                _dots(axes, own, places, colour, features if name == "auc" else None)
-            axes.set_xlabel(f"{title_of(name)}, with 95% intervals")
-        panels[0].axvline(0, color=_GREY, linestyle="--", linewidth=0.8)
-        least = min(-1.0, *(row["error_reduction"][0] - 0.05 for row in rows))
-        panels[0].set_xlim(left=max(panels[0].get_xlim()[0], least))
-        _name_rows(panels[0], corpora)
-        figure.legend(loc="outside upper center", ncols=min(len(sets), 6))
-        return figure
+def cross(rows: Sequence[Row], titles: Mapping[str, str], cue: str, beside: str) -> Said:
+    """As in the paper, a row is the corpus tested and a column the one trained on."""
+    right, left_out = share_right(rows), [row for row in rows if row["training"] == ALL_OTHERS]
+    corpora = [row["test"] for row in left_out]
+    tables = [(amount, title, "") for amount, title in titles.items()]
+    if beside:
+        tables.append(("full", f"{titles['full']}, with the feature set {beside}", f"{beside}_"))
+    for amount, title, prefix in tables:
+        table = {test: {"test \\ train": test, **dict.fromkeys(corpora)} for test in corpora}
+        for row in (row for row in rows if row["training"] == amount):
+            first, second = (row[prefix + name].value for name in (right, "error_reduction"))
+            table[row["test"]][row["train"]] = f"{first:.3f} ({second:.2f})"
+        yield f"{right.capitalize()} (and relative error reduction), training on {title}:"
+        yield list(table.values())
+    yield "Training on all corpora but the one tested:"
+    yield _with_baselines(left_out, cue, "test", beside=[f"{beside}_{right}", f"{beside}_auc"])
 
 
-def distinct(rows: Rows, column: str) -> list[Any]:
-    return list(dict.fromkeys(row[column] for row in rows))
+def speakers_in_several(names: Sequence[str]) -> str:
+    return (
+        f"Speakers named in several corpora: {len(names)}, such as {names[0]}. If they are "
+        "the same people, the figures between those corpora are too good for new ones."
+    )
 
 
-def title_of(measure: str) -> str:
-    return _TITLES.get(measure, measure.capitalize())
+def divergence(rows: Sequence[Row]) -> Said:
+    yield "KL(corpus || other), summed over the features. `chance` is what sampling alone gives:"
+    yield shown(rows, "corpus", "other", "divergence", "chance")
 
 
-def _dots(
-    axes: Axes,
-    estimates: Sequence[Any],
-    places: NDArray[Any],
-    colour: str,
-    label: str | None = None,
-) -> None:
-    values, lows, highs = np.array(estimates, dtype=np.float64).T
-    axes.hlines(places, lows, highs, colour, linewidth=1.2)
-    axes.plot(values, places, "o", color=colour, markersize=4, label=label)
+def curve(rows: Sequence[Row], cue: str) -> Said:
+    right = share_right(rows)
+    yield shown(rows, "minutes", "method", right, "auc", f"{right}_over_alone", "p")
+    yield (
+        f"Majority: {rows[0]['majority']}. "
+        f"{BASELINES[cue].capitalize()}: {rows[0][f'{cue}_{right}']}."
+    )
+    yield "p is the paper's proportion test against training on the same minutes alone."
 
 
-def _name_rows(axes: Axes, names: Sequence[str]) -> None:
-    axes.set_yticks(range(len(names)), names)
-    axes.set_ylim(len(names) - 0.4, -0.6)
-
-
-def _roc(prominent: NDArray[np.bool_], scores: Floats) -> tuple[Floats, Floats]:
-    ranks = np.unique(-scores, return_inverse=True)[1]
-    plain, found = (np.r_[0, np.bincount(ranks, kind).cumsum()] for kind in (~prominent, prominent))
-    return plain / max(plain[-1], 1), found / max(found[-1], 1)
+def _with_baselines(
+    rows: Sequence[Row], cue: str, *first: str, beside: Sequence[str] = ()
+) -> list[dict[str, Any]]:
+    right, baseline = share_right(rows), BASELINES[cue]
+    plain = [
+        {**row, "majority": row["majority"].value, baseline: row[f"{cue}_{right}"].value}
+        for row in rows
+    ]
+    return shown(plain, *first, right, "majority", baseline, "auc", *beside)

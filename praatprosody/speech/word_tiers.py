@@ -30,6 +30,10 @@ _SPELT_LAYER = re.compile("text|ort|form|spell", re.IGNORECASE)
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?(e-?\d+)?%?")
 
 
+class MissingTier(ProsodyError):
+    """The TextGrid has no tier of the name that was asked for."""
+
+
 class WordTier(NamedTuple):
     """`owner` is the "A" of "A - words", or "" in a file with one speaker.
 
@@ -115,7 +119,7 @@ def find_tier(grid: Grid | None, name: str, owner: str = "") -> Tier:
     # The only speaker of a file has no name in our tables, but their tiers may carry one.
     if not owner and len(speakers := set(_usual(grid).values()) - {""}) == 1:
         return find_tier(grid, name, speakers.pop())
-    raise ProsodyError(f'There is no tier "{name}". {list_tiers(grid)} Choose one of them.')
+    raise MissingTier(f'There is no tier "{name}". {list_tiers(grid)} Choose one of them.')
 
 
 def only_others_have(grid: Grid, name: str, owner: str, owners: Sequence[str]) -> bool:

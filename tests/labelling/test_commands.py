@@ -3,7 +3,7 @@ import shutil
 
 import numpy as np
 import pytest
-from labelling.speaking import write_corpus, write_sentence
+from labelling.speaking import said, write_corpus, write_sentence
 from making import write_grid
 
 import praatprosody
@@ -37,11 +37,6 @@ def coarse_figures(monkeypatch):
     from praatprosody.report import canvas
 
     monkeypatch.setitem(canvas.render.__kwdefaults__, "dpi", 30)
-
-
-def said(result):
-    assert not result.failures
-    return " ".join(part for part in result.summary if isinstance(part, str))
 
 
 def by(result, name, *columns):
@@ -118,10 +113,10 @@ def test_a_fixed_test_set_is_never_trained_on(tonal, timed, tmp_path):
     shutil.copytree(timed, tmp_path / "copy")
     result = prominence.evaluate([tonal, tmp_path / "copy"], test=timed, features="duration")
     row = by(result, "evaluation", "model")["trained"]
-    assert "Left out of training: 80 words, whose recording is also in --test" in said(result)
+    assert "Left out of training: 80 words, whose recording is also in `test=`" in said(result)
     assert row["words"] == "80"
     assert float(row["accuracy"]) < 0.9
-    with pytest.raises(ProsodyError, match="Each item of INPUT is also in `test="):
+    with pytest.raises(ProsodyError, match="Each item of `inputs=` is also in `test="):
         prominence.evaluate(tonal, test=timed, features="duration", fields=FIELDS, split_by="item")
 
 
@@ -239,15 +234,40 @@ def test_the_command_line_gives_the_same_result_with_two_jobs(cli, tonal, tmp_pa
     assert (tmp_path / "scores.png").exists()
 
 
-def test_every_option_of_the_command_line_is_one_of_the_api():
-    from inspect import signature
+def test_the_user_s_column_wins_over_ours_of_the_same_name(tonal):
+    options = {"features": "duration", "fields": "{speaker}/{word}", "split_by": "word"}
+    assert "by speaker (5) and word (2)" in said(prominence.evaluate(tonal, **options))
+    table = prominence.ablate(tonal, features="duration", fields="{speaker}/{start}", by="start")
+    assert set(table.to_pandas().corpus) == {"item0", "item1"}
+    scored = prominence.evaluate(tonal, model="default", fields="{speaker}/{score}")
+    words = scored.to_pandas("evaluation-words.csv")
+    assert set(words.score_2) == {"item0", "item1"} and words.score.between(0, 1).all()
 
-    from praatprosody.cli.prominence import app
 
-    from praatprosody.labelling.reading import LabelOptions
+def test_models_and_feature_sets_are_taken_as_objects(tonal, sister):
+    trained = prominence.train(tonal, features=praatprosody.feature_sets(SETS))
+    assert trained.model == prominence.train(tonal, features=SETS).model
+    scored = prominence.evaluate(sister, model=trained.model).to_pandas("evaluation-words.csv")
+    table = prominence.features(sister, features=SETS).to_pandas("features.csv")
+    assert trained.model.predict(table) == list(map(str, scored.predicted))
+    assert prominence.adapt(sister, model=trained.model).model.about["adapted_from"] == "your model"
 
-    assert len(app.registered_commands) == 8
-    for command in (registered.callback for registered in app.registered_commands):
-        own = signature(getattr(prominence, command.__name__)).parameters.keys() - {"options"}
-        shared = LabelOptions.__annotations__.keys() - {"progress"}
-        assert signature(command).parameters.keys() == own | shared
+
+@pytest.mark.parametrize(("format", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF")])
+def test_a_figure_can_be_had_as_a_vector(sister, tmp_path, format, start):
+    result = prominence.ablate(sister, tmp_path, features=SETS, format=format)
+    assert (tmp_path / f"ablation.{format}").read_bytes().startswith(start)
+    markers = [line.get_marker() for line in result.figure().legends[0].get_lines()]
+    assert len(set(markers)) == 3
+
+
+def test_the_shipped_model_s_set_stands_beside_the_paper_s(tonal, sister):
+    (shipped,) = Model.load().versions
+    paper = "pitch,intensity,spectral,duration"
+    ours, theirs = (prominence.ablate(sister, features=f).table() for f in (None, paper))
+    assert ours[:-1] == theirs and ours[-1]["features"] == shipped
+    inputs = [tonal / "tonal0", sister / "sister1"]
+    ours, theirs, alone = (
+        prominence.cross(inputs, features=f).to_pandas() for f in (None, paper, shipped)
+    )
+    assert ours[theirs.columns].equals(theirs) and ours[f"{shipped}_auc"].equals(alone.auc)

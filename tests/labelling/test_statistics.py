@@ -1,21 +1,26 @@
 import numpy as np
 import pytest
-from labelling.speaking import drawn_from, table_of
+from labelling.speaking import drawn_from, drawn_from_classes, table_of
 from scipy import stats
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
-from praatprosody.labelling import regression
-from praatprosody.labelling.accuracy import Scores, error_reduction, proportion_test
-from praatprosody.labelling.experiments.divergence import Mixtures, kl_divergence
 from praatprosody.labelling.fitting import Base, fit
-from praatprosody.labelling.splits import draw_minutes, units_of
+from praatprosody.labelling.trials import Trial, groups_of
+from praatprosody.stats import regression
+from praatprosody.stats.accuracy import error_reduction, proportion_test
+from praatprosody.stats.mixtures import Mixtures, kl_divergence
 
 WEIGHTS = np.array([1.5, -1, 0.5, 0.5, 1, -0.5, 0, 0])
 
 
+def scored(words, logits):
+    logits = np.column_stack([0 * logits, logits]) if logits.ndim == 1 else logits
+    return Trial(words, groups_of(words), [], 0).scores(logits[None])
+
+
 def loss(model, words):
-    return metrics.log_loss(words.prominent, stats.logistic.cdf(model.logits(words.features)))
+    return metrics.log_loss(words.truth, stats.logistic.cdf(model.logits(words.features)))
 
 
 @pytest.mark.parametrize("penalty", [0.1, 1, 30])
@@ -23,9 +28,23 @@ def test_the_regression_is_scikit_learn_s(penalty):
     words = drawn_from(WEIGHTS, -1, 400, 0)
     model = fit(words, penalty)
     theirs = LogisticRegression(C=1 / penalty, tol=1e-8)
-    theirs.fit(model.standardise(words.features), words.prominent)
+    theirs.fit(model.standardise(words.features), words.truth)
     assert model.weights == pytest.approx(theirs.coef_[0], abs=2e-3)
     assert model.intercept == pytest.approx(theirs.intercept_[0], abs=2e-3)
+
+
+def test_the_regression_of_several_classes_is_scikit_learn_s():
+    words = drawn_from_classes(WEIGHTS.reshape(4, 2), 400, 0)
+    model, theirs = fit(words, 3), LogisticRegression(C=1 / 3, tol=1e-8)
+    table = model.standardise(words.features)
+    expected = theirs.fit(table, words.truth).predict_proba(table)
+    assert model.probabilities(words.features) == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_column_that_varies_only_by_rounding_gets_no_say():
+    labels = np.arange(40) % 2
+    model = fit(table_of(np.column_stack([5 + 1e-7 * labels]), labels))
+    assert abs(model.logits({"cue0": np.array([5 + 1e-7])})) < 1e-3
 
 
 def test_the_learnt_penalty_is_near_the_best_one():
@@ -69,7 +88,7 @@ def test_adapting_settles_even_from_a_base_that_is_sure_and_wrong(seed, monkeypa
     """A fit that never settles ends wherever the processor's rounding takes it."""
     base, target = Base(fit(cued(slice(1), seed))), cued(slice(1, 25), seed + 9)
     model = base.adapt(target)
-    assert ((model.logits(target.features) >= 0) == target.prominent).all()
+    assert ((model.logits(target.features) >= 0) == target.truth).all()
     monkeypatch.setattr(regression, "_MOST_STEPS", 41)
     assert base.adapt(target) == model
 
@@ -89,15 +108,15 @@ def test_pooling_and_augmentation_are_a_regression_on_the_joined_table(method):
             np.hstack([second, 0 * second, second]),
         )
     theirs = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-8)
-    theirs.fit(np.vstack([first, second]), np.r_[source.prominent, target.prominent])
+    theirs.fit(np.vstack([first, second]), np.r_[source.truth, target.truth])
     logits = base.adapt(target, method).logits(target.features)
     assert logits == pytest.approx(theirs.decision_function(second), abs=0.01)
 
 
 def test_the_measures_are_scikit_learn_s():
     words = drawn_from([2], -1, 500, 0)
-    truth, logits = words.prominent, words.features["cue0"].round(1)
-    ours = Scores(truth, logits, units_of(words)).estimates
+    truth, logits = words.truth, words.features["cue0"].to_numpy().round(1)
+    ours = scored(words, logits).estimates
     for name in ("accuracy", "precision", "recall", "f1"):
         assert ours[name].value == pytest.approx(
             getattr(metrics, f"{name}_score")(truth, logits >= 0)
@@ -105,6 +124,26 @@ def test_the_measures_are_scikit_learn_s():
     assert ours["auc"].value == pytest.approx(metrics.roc_auc_score(truth, logits))
     assert ours["majority"].value == pytest.approx(1 - truth.mean())
     assert all(low < value < high for value, low, high in ours.values())
+
+
+def test_the_measures_of_several_classes_are_scikit_learn_s():
+    words = drawn_from_classes(WEIGHTS.reshape(4, 2), 500, 0)
+    model = fit(words)
+    scores, chances = (
+        scored(words, model.logits(words.features)),
+        model.probabilities(words.features),
+    )
+    pair = words.truth, chances.argmax(axis=1)
+    expected = metrics.precision_recall_fscore_support(*pair, average="macro", zero_division=0)[:3]
+    assert [scores.estimates[n].value for n in ("precision", "recall", "f1")] == pytest.approx(
+        expected
+    )
+    auc = metrics.roc_auc_score(words.truth, chances, multi_class="ovr")
+    assert scores.estimates["auc"].value == pytest.approx(auc)
+    assert scores.kappa.value == pytest.approx(metrics.cohen_kappa_score(*pair))
+    assert all(
+        low < value < high for value, low, high in [*scores.estimates.values(), scores.kappa]
+    )
 
 
 def test_the_paper_s_error_reduction_and_proportion_test():
@@ -126,22 +165,22 @@ def test_intervals_cover_the_truth_when_speakers_differ(count):
     )
     for _ in range(40):
         right = generator.random(len(speakers)) < generator.beta(6, 2, count)[speakers]
-        logits = np.where(right == words.prominent, 1.0, -1.0)
-        _, low, high = Scores(words.prominent, logits, units_of(words)).estimates["accuracy"]
+        logits = np.where(right == words.truth, 1.0, -1.0)
+        _, low, high = scored(words, logits).estimates["accuracy"]
         covered.append(low < 0.75 < high)
     assert np.mean(covered) >= 0.85
 
 
 def test_a_few_words_without_an_error_are_no_proof_of_perfection():
     words = table_of(np.zeros((20, 1)), np.arange(20) % 2)
-    accuracy = Scores(words.prominent, words.prominent - 0.5, units_of(words)).estimates["accuracy"]
+    accuracy = scored(words, words.truth - 0.5).estimates["accuracy"]
     assert accuracy == pytest.approx((1, 0.839, 1), abs=0.001)
 
 
 def test_folds_share_no_speaker_and_no_sentence_and_test_each_word_once():
     speakers, items = np.divmod(np.arange(7 * 6).repeat(3), 6)
     words = table_of(np.zeros((len(items), 1)), items % 2, speakers=speakers, item=items)
-    folds = units_of(words, ["item"]).folds(seed=1)
+    folds = groups_of(words).folds(seed=1)
     assert (np.sum([test for _, test in folds], axis=0) == 1).all()
     for training, test in folds:
         assert training.any()
@@ -151,13 +190,13 @@ def test_folds_share_no_speaker_and_no_sentence_and_test_each_word_once():
 
 def test_files_within_sentences_cost_no_training_words():
     items = np.arange(200) // 20
-    units = units_of(table_of(np.zeros((200, 1)), items % 2, item=items), ["item"])
-    assert str(units) == "item (10)"
-    assert all((training != test).all() for training, test in units.folds(seed=0))
+    groups = groups_of(table_of(np.zeros((200, 1)), items % 2, item=items))
+    assert str(groups) == "item (10)"
+    assert all((training != test).all() for training, test in groups.folds(seed=0))
 
 
 def test_a_draw_has_its_minutes_in_whole_stretches():
-    small, large = draw_minutes(drawn_from([1], 0, 2000, 0), [1, 2], [0])
+    small, large = drawn_from([1], 0, 2000, 0).draws([1, 2], [0])
     assert (small.minutes, large.minutes) == pytest.approx((1, 2), abs=0.01)
     assert set(small.recordings) < set(large.recordings)
     assert len(large.recordings) <= 41

@@ -13,7 +13,7 @@ from parselmouth.praat import call, run
 from typer.testing import CliRunner
 
 from praatprosody import read_table
-from praatprosody.cli.app import app
+from praatprosody.cli.app import make_app
 from praatprosody.io.textgrid import format_textgrid, read_textgrid
 from praatprosody.speech.marks import find_marks
 from praatprosody.speech.tiers import Interval, Tier
@@ -38,7 +38,7 @@ def blocks(section, language):
 
 def shell(command):
     program, *arguments = shlex.split(command.replace("\\\n", ""))
-    done = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    done = CliRunner().invoke(make_app(arguments), arguments, catch_exceptions=False)
     assert (program, done.exit_code) == ("praatprosody", 0), done.output
     return done.output
 

@@ -1,34 +1,26 @@
 """The `cross` command."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
-from typing import Annotated, Unpack
+from typing import Annotated, Any, Unpack
 
 import numpy as np
 
-from praatprosody.corpus.options import Recordings, Seed, TableOut, listed
+from praatprosody.corpus.options import Recordings, Seed, TableOut
 from praatprosody.corpus.result import Result
 from praatprosody.declaration import command
 from praatprosody.errors import ProsodyError
-from praatprosody.labelling.accuracy import Scores, shown
-from praatprosody.labelling.comparing import (
-    DURATION,
-    Row,
-    baseline_columns,
-    describe_units,
-    fit_duration,
-    several_corpora,
-    write_results,
-)
-from praatprosody.labelling.fitting import check_penalty, fit
-from praatprosody.labelling.options import By, Features, LabelOptions, LabelTiers, Penalty, SplitBy
-from praatprosody.labelling.reading import LabelledRun
-from praatprosody.labelling.splits import Units, check_minutes, draw_minutes, held_out, units_of
+from praatprosody.labelling.feature_sets import compared_features, set_name
+from praatprosody.labelling.fitting import fit
+from praatprosody.labelling.options import By, Features, LabelOptions, Penalty, SplitBy
+from praatprosody.labelling.run import LabelledRun, Row
+from praatprosody.labelling.task import find_task
+from praatprosody.labelling.trials import Trial
 from praatprosody.labelling.words import Words
 from praatprosody.options import Option
-from praatprosody.speech.units import Floats
-
-OTHERS = "all others"
+from praatprosody.report import experiments as text
+from praatprosody.report.accuracy import grouping
 
 
 @command("prominence cross english french german --out cross")
@@ -36,7 +28,6 @@ def cross(
     inputs: Recordings,
     out: TableOut = None,
     *,
-    labels: LabelTiers = None,
     features: Features = None,
     by: By = None,
     minutes: Annotated[
@@ -51,6 +42,7 @@ def cross(
     """Train on each corpus and test on each (Rosenberg et al. 2012, tables 1 to 3).
 
     Training is on the whole corpus, on equal `minutes`, and on all corpora but the tested one.
+    Without `features`, the paper's sets are used, and the shipped model's stands beside them.
     Each input is a corpus of its own, unless the column `by` says which corpus a word is of.
 
     Examples
@@ -58,131 +50,78 @@ def cross(
     >>> result = pp.prominence.cross(["labelled", "more-labelled"], features="duration")
     >>> figure = result.figure()
     """
-    check_penalty(penalty)
-    check_minutes([] if minutes is None else [minutes])
-    apart = listed(split_by)
-    settings = {"by": by, "minutes": minutes, "split_by": apart, "penalty": penalty, "seed": seed}
+    from praatprosody.report import experiment_figures
+
+    if minutes is not None and not 0 < minutes < np.inf:
+        raise ProsodyError("`minutes=` must be above 0.")
+    main, beside = compared_features(features, find_task(options.get("task")))
+    own: dict[str, Any] = {
+        "by": by,
+        "minutes": minutes,
+        "split_by": split_by,
+        "penalty": penalty,
+        "seed": seed,
+    }
     with LabelledRun(
-        "cross",
-        inputs,
-        out,
-        "cross.csv",
-        labels=labels,
-        features=features,
-        settings=settings,
-        **options,
+        "cross", inputs, out, "cross.csv", features=[*main, *beside], **own, **options
     ) as run:
-        words = run.words(columns=apart, by=by)
-        corpora = several_corpora(words)
-        _check_apart(run, corpora)
-        minutes = minutes or min(own.minutes for own in corpora.values())
-        units = {name: units_of(own, apart) for name, own in corpora.items()}
-        run.say(*describe_units(units))
-        rows: list[Row] = []
-        for amount, limit in {"full": np.inf, "equal": minutes}.items():
-            for source in corpora:
-                for test, size, logits in _transfers(corpora, units, source, limit, penalty, seed):
-                    rows.append(
-                        {"training": amount, "train": source, "test": test, "minutes": size}
-                    )
-                    rows[-1] |= _score(corpora[test], logits, units[test], seed)
-        for test, tested in corpora.items():
-            others = words[words.keys["corpus"] != test]
-            models = fit(others, penalty), fit_duration(others)
-            logits = (
-                models[0].logits(tested.features),
-                models[1].logits(tested.duration_alone().features),
-            )
-            rows.append(
-                {"training": OTHERS, "train": OTHERS, "test": test, "minutes": others.minutes}
-            )
-            rows[-1] |= _score(tested, logits, units[test], seed)
+        words = run.words()
+        trials = {name: run.trial(part) for name, part in words.several_corpora().items()}
+        _check_apart(run, words)
+        run.say(*grouping({name: trial.groups for name, trial in trials.items()}))
+        minutes = minutes or min(trial.words.minutes for trial in trials.values())
+        rows = list(transfers(words.only(main), trials, minutes, penalty))
+        if name := "_".join(map(set_name, beside)):
+            others = transfers(words.only(beside), trials, minutes, penalty)
+            for row, other in zip(rows, others, strict=True):
+                row |= {f"{name}_{m}": other[m] for m in ("accuracy", "error_reduction", "auc")}
+        rows = run.reported(rows, words)
         titles = {"full": "whole corpora", "equal": f"{minutes:.1f} minutes each"}
-        run.say(*_tables(rows, titles), f"{run.main} has every measure, with its interval.")
-
-        from praatprosody.report import experiments_across
-
-        write_results(run, run.stem, rows, partial(experiments_across.cross, rows, titles))
+        run.say(*text.cross(rows, titles, run.task.cue, name))
+        run.say(f"{run.main} has every measure, with its interval.")
+        run.write_results(rows, partial(experiment_figures.cross, rows, titles, name))
     return run.result
 
 
-def _check_apart(run: LabelledRun, corpora: Mapping[str, Words]) -> None:
-    owners: dict[str, str] = {}
-    speakers: dict[str, list[str]] = {}
-    for name, words in corpora.items():
-        for speaker in dict.fromkeys(words.keys["speaker"].tolist()):
-            speakers.setdefault(speaker, []).append(name)
-        pairs = zip(words.keys["recording"], words.about["start"], words.about["tier"], strict=True)
-        for number, place in enumerate(map(str, pairs)):
-            if owners.setdefault(place, name) != name:
-                raise ProsodyError(
-                    f"{words.about['file'][number]} is both in {owners[place]} and in {name}, so "
-                    "it would be trained and tested on. Leave one out."
-                )
-    if shared := [speaker for speaker, names in speakers.items() if len(names) > 1]:
-        run.say(
-            f"Speakers named in several corpora: {len(shared)}, such as {shared[0]}. If they are "
-            "the same people, the figures between those corpora are too good for new ones."
+def transfers(
+    words: Words, trials: Mapping[str, Trial], minutes: float, penalty: float | None
+) -> Iterator[Row]:
+    """Yield a row for each amount of training, each corpus trained on and each one tested."""
+    trials = {name: replace(trials[name], words=part) for name, part in words.corpora.items()}
+    make = partial(fit, penalty=penalty)
+    for amount, limit in {"full": np.inf, "equal": minutes}.items():
+        for source, own in trials.items():
+            training = own.drawn(own.words, limit)
+            model = make(training)
+            for test, trial in trials.items():
+                names = {"training": amount, "train": source, "test": test}
+                if test != source:
+                    measures = trial.beside(trial.applied(model), trial.baseline(training=training))
+                    yield (
+                        names | {"minutes": training.minutes, "words": len(trial.words)} | measures
+                    )
+                elif trial.folds:
+                    sizes = [
+                        own.drawn(own.words[fold.training], limit).minutes for fold in own.folds
+                    ]
+                    measures = trial.beside(trial.held_out(make, limit), trial.baseline(limit))
+                    yield names | {"minutes": np.mean(sizes), "words": len(trial.words)} | measures
+    for test, trial in trials.items():
+        others = words[words.keys["corpus"] != test]
+        measures = trial.beside(trial.applied(make(others)), trial.baseline(training=others))
+        names = {"training": text.ALL_OTHERS, "train": text.ALL_OTHERS, "test": test}
+        yield names | {"minutes": others.minutes, "words": len(trial.words)} | measures
+
+
+def _check_apart(run: LabelledRun, words: Words) -> None:
+    corpora = words.keys["corpus"]
+    first = corpora.groupby(words.places.factorize()[0]).transform("first")
+    if (twice := first != corpora).any():
+        row = twice.index[twice][0]
+        raise ProsodyError(
+            f"{words.table['file'][row]} is both in {first[row]} and in {corpora[row]}, so "
+            "it would be trained and tested on. Leave one out."
         )
-
-
-def _transfers(
-    corpora: Mapping[str, Words],
-    units: Mapping[str, Units],
-    source: str,
-    limit: float,
-    penalty: float | None,
-    seed: int,
-) -> Iterator[tuple[str, float, tuple[Floats, Floats]]]:
-    """Yield each tested corpus, the minutes trained on, and the model's and duration's logits."""
-
-    def drawn(words: Words) -> Words:
-        return next(draw_minutes(words, [limit], [seed]))
-
-    training = drawn(corpora[source])
-    model, duration = fit(training, penalty), fit_duration(training)
-    for test, words in corpora.items():
-        timed = words.duration_alone()
-        if test != source:
-            yield (
-                test,
-                training.minutes,
-                (model.logits(words.features), duration.logits(timed.features)),
-            )
-        elif units[test].can_split:
-            folds = units[test].folds(seed)
-            size = np.mean([drawn(timed[mask]).minutes for mask, _ in folds])
-            own = held_out(words, folds, lambda part: fit(drawn(part), penalty))
-            yield (
-                test,
-                float(size),
-                (own, held_out(timed, folds, lambda part: fit_duration(drawn(part)))),
-            )
-
-
-def _score(words: Words, logits: tuple[Floats, Floats], units: Units, seed: int) -> Row:
-    scores = partial(Scores, words.prominent, units=units, seed=seed)
-    return {"words": len(words)} | baseline_columns(
-        scores(logits[0]), scores(logits[1], ranking=words.seconds)
-    )
-
-
-def _tables(rows: Sequence[Row], titles: Mapping[str, str]) -> Iterator[str | list[Row]]:
-    """As in the paper, a row is the corpus tested and a column the one trained on."""
-    left_out = [row for row in rows if row["training"] == OTHERS]
-    for amount, title in titles.items():
-        table = {
-            r["test"]: {"test \\ train": r["test"], **dict.fromkeys(r["test"] for r in left_out)}
-            for r in left_out
-        }
-        for row in (row for row in rows if row["training"] == amount):
-            accuracy, reduction = row["accuracy"].value, row["error_reduction"].value
-            table[row["test"]][row["train"]] = f"{accuracy:.3f} ({reduction:.2f})"
-        yield f"Accuracy (and relative error reduction), training on {title}:"
-        yield list(table.values())
-    yield "Training on all corpora but the one tested:"
-    plain = [
-        r | {"majority": r["majority"].value, DURATION: r["duration_accuracy"].value}
-        for r in left_out
-    ]
-    yield shown(plain, "test", "accuracy", "majority", DURATION, "auc")
+    counts = corpora.groupby(words.keys["speaker"], sort=False).nunique()
+    if shared := list(counts.index[counts > 1]):
+        run.say(text.speakers_in_several(shared))
