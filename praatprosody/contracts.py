@@ -23,17 +23,33 @@ _SLACK = 1e-6
 
 def track(tracker: PitchTracker, recording: Recording) -> PitchTrack:
     def checked(piece: Recording) -> PitchTrack:
-        result = _checked_track(tracker.track(piece))
-        end = result.start + (len(result.f0) - 1) * TIME_STEP
-        _require(
-            not len(result.f0) or (piece.start - 0.1 <= result.start and end <= piece.end + 0.1),
-            "frames must be 10 ms apart and lie between recording.start and recording.end",
-        )
-        return result
+        return _track_of(piece, tracker.track(piece))
 
     with _blamed(tracker):
         streams = getattr(tracker, "streams", False)
         return checked(recording) if streams else track_in_pieces(recording, checked)
+
+
+def track_many(tracker: Any, recordings: Sequence[Recording]) -> list[PitchTrack]:
+    with _blamed(tracker):
+        found = zip(recordings, tracker.track_many(recordings), strict=True)
+        return [_track_of(recording, result) for recording, result in found]
+
+
+def _track_of(recording: Recording, given: object) -> PitchTrack:
+    result = _checked_track(given)
+    end = result.start + (len(result.f0) - 1) * TIME_STEP
+    _require(
+        not len(result.f0)
+        or (recording.start - 0.1 <= result.start and end <= recording.end + 0.1),
+        "frames must be 10 ms apart and lie between recording.start and recording.end",
+    )
+    return result
+
+
+def uses_speaker(plugins: Iterable[object]) -> bool:
+    """Say whether any of these coders and feature sets needs a speaker's habitual pitch."""
+    return any(getattr(plugin, "uses_speaker", True) for plugin in plugins)
 
 
 class Traits(NamedTuple):

@@ -25,7 +25,11 @@ class Plugin(Protocol):
 
 
 class PitchTracker(Plugin, Protocol):
-    """Gets a minute at a time, unless the class sets ``streams = True``."""
+    """Gets a minute at a time, unless the class sets ``streams = True``.
+
+    It may also have ``track_many(recordings) -> list[PitchTrack]``, which gets whole recordings of
+    a few minutes in all, and must return just what `track` would for each.
+    """
 
     def track(self, recording: Recording) -> PitchTrack: ...
 
@@ -44,7 +48,8 @@ class ContourCoder(Plugin, Protocol):
 
     - ``movements = True``: tokens give the size of a movement, and not its height;
     - ``letters = True``: a contour is written without spaces, as `b=C`;
-    - ``companion = "scales"``: a coder that `melody compare` adds, and that then leads.
+    - ``companion = "scales"``: a coder that `melody compare` adds, and that then leads;
+    - ``uses_speaker = False``: `code` ignores the speaker, so no files need to be pooled first.
     """
 
     def code(self, track: PitchTrack, speaker: Speaker, tier: Tier | None) -> Coding: ...
@@ -65,6 +70,7 @@ class FeatureSet(Plugin, Protocol):
     It may also have:
 
     - ``version``, a number to raise when its values change, so that older models are refused;
+    - ``uses_speaker = False``, if it ignores the speaker, so that no files need to be pooled first;
     - ``absolute``, the columns that move with the gain or a voice's register, which `adapt` omits;
     - ``representative``, the columns that `divergence` compares unless others are named.
     """

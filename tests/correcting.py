@@ -11,6 +11,7 @@ import praatprosody as pp
 from praatprosody.annotation.review import mark_checked
 from praatprosody.io.textgrid import format_textgrid, read_textgrid
 from praatprosody.labelling.model import Model
+from praatprosody.labelling.task import ACCENT_TYPE, BOUNDARY_TONE
 
 WORDS, MELODY, STARS, SCORES, CHECKED, TYPES, BOUNDARIES = range(1, 8)
 
@@ -19,6 +20,17 @@ def constant_model(intercept, **more):
     """A model that says the same of every word."""
     weights = [[0]] * len(intercept) if isinstance(intercept, list) else [0]
     return Model(["duration"], "fast", ["duration_word"], [0], [1], weights, intercept, **more)
+
+
+def other_models(accent="H*", final=-1, tone="L%"):
+    """Models of the three other tasks. Each says the same of every word."""
+
+    def always(task, label):
+        intercept = [int(own == label) for own in task.classes]
+        return constant_model(intercept, task=task.name, classes=task.classes)
+
+    ends = constant_model(final, task="boundary")
+    return [always(ACCENT_TYPE, accent), ends, always(BOUNDARY_TONE, tone)]
 
 
 def interval_of(path, word):
@@ -70,8 +82,8 @@ class Desk:
         self.input = shutil.copy(SENTENCE.with_suffix(".TextGrid"), folder / "in" / "a.TextGrid")
         self.output = self.out / "a.TextGrid"
 
-    def annotate(self, intercept, inputs=None, out=None, others=(), **options):
-        models = [constant_model(intercept), *others]
+    def annotate(self, intercept, inputs=None, out=None, others=None, **options):
+        models = [constant_model(intercept), *(others or other_models())]
         return pp.annotate(inputs or self.sound.parent, out or self.out, model=models, **options)
 
     def marks(self, intercept, *arguments, **options):

@@ -43,6 +43,7 @@ class Slopes:
     """Rises (a-z), falls (A-Z) and levels (=) by their size in semitones: 2, 0, -3 is b=C."""
 
     name: ClassVar[str] = "slopes"
+    uses_speaker: ClassVar[bool] = False
     movements: ClassVar[bool] = True
     letters: ClassVar[bool] = True
     companion: ClassVar[str] = "scales"

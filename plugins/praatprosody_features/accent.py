@@ -23,6 +23,7 @@ class AccentFeatures:
     """A few cues to pitch accent that carry over between languages; the default model's set."""
 
     name: ClassVar[str] = "accent"
+    uses_speaker: ClassVar[bool] = False
 
     def measure(
         self, recording: Recording, track: PitchTrack, speaker: Speaker, words: Sequence[Word]

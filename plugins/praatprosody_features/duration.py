@@ -15,6 +15,7 @@ class DurationFeatures:
 
     name: ClassVar[str] = "duration"
     representative: ClassVar[tuple[str, ...]] = ("duration_word",)
+    uses_speaker: ClassVar[bool] = False
 
     def measure(
         self, recording: Recording, track: PitchTrack, speaker: Speaker, words: Sequence[Word]

@@ -21,6 +21,7 @@ class SpectralFeatures(ContourFeatures):
 
     name: ClassVar[str] = "spectral"
     has_level: ClassVar[bool] = False
+    uses_speaker: ClassVar[bool] = False
 
     def measure(
         self, recording: Recording, track: PitchTrack, speaker: Speaker, words: Sequence[Word]

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Unpack
 
-from praatprosody import registry
+from praatprosody import contracts, registry
 from praatprosody.annotation.corrections import Work, marks_of, unused_tiers
 from praatprosody.annotation.earlier import History, read_with_edits
 from praatprosody.annotation.table import WordTable
@@ -24,7 +24,7 @@ from praatprosody.errors import ProsodyError
 from praatprosody.io.atomic import digest
 from praatprosody.io.tables import Rows
 from praatprosody.io.textgrid import format_textgrid
-from praatprosody.labelling.marking import Marking, ModelChoice, Models, OneModel, units_of
+from praatprosody.labelling.marking import Marking, ModelChoice, Models, OneModel, by_task, units_of
 from praatprosody.labelling.model import DEFAULT_MODEL, Model
 from praatprosody.labelling.options import model_option
 from praatprosody.labelling.task import BOUNDARY, PROMINENCE
@@ -88,7 +88,7 @@ def annotate(
         out,
         settings={
             "coder": coder,
-            "model": model or recorded.get("model", DEFAULT_MODEL),
+            "model": _named(model) if model else recorded.get("model", DEFAULT_MODEL),
             "model_files": list(copies),
             "model_digest": digest(b"".join(m.to_bytes() for m in models.for_words.values())),
         },
@@ -107,11 +107,16 @@ def annotate(
     return run.result
 
 
+def _named(choice: ModelChoice) -> str | list[str]:
+    names = [str(own) for _, own in by_task(choice)]
+    return names[0] if len(names) == 1 else names
+
+
 def _remembered_models(
     folder: Path, recorded: Mapping[str, Any], given: ModelChoice | None
 ) -> dict[str, Model]:
     """A results folder has a copy of each model that is not a shipped one."""
-    if DEFAULT_MODEL in (given if isinstance(given, list | tuple) else [given]):
+    if given and (None, DEFAULT_MODEL) in by_task(given):
         return {}
     names = [str(folder / name) for name in recorded.get("model_files", [])]
     # Release 0.1.0 kept only the model's name.
@@ -131,7 +136,9 @@ def _remembered_models(
 def _annotate_all(run: Run, coder: str | None, models: Models) -> int:
     """Write each TextGrid and the table. Return how many files were done."""
     anew = set(run.sources) if run.folder and run.folder.overwrite else set()
-    table = WordTable(run, pooled=True)
+    coders = [registry.coder(coder)] if coder else []
+    pooled = contracts.uses_speaker([*coders, *registry.feature_sets(models.features)])
+    table = WordTable(run, pooled=pooled)
     for source in (source for source in run.sources if source not in anew):
         earlier = run.folder and run.folder.earlier(f"{source.stem}.TextGrid")
         # Where the corpus's TextGrid is gone, the result is all that still has the words.
@@ -140,7 +147,7 @@ def _annotate_all(run: Run, coder: str | None, models: Models) -> int:
             source.earlier = earlier
     run.reading = replace(run.reading, read_grid=partial(read_with_edits, models.roles))
     counts: Counter[str] = Counter()
-    for source, done in run.analyse(partial(_annotate, coder, models)):
+    for source, done in run.analyse(partial(_annotate, coder, models), pool=pooled):
         if run.write(
             f"{source.stem}.TextGrid",
             done.textgrid,
@@ -165,9 +172,9 @@ class _Annotated(NamedTuple):
 
 
 def _annotate(coder: str | None, models: Models, analysis: Analysis) -> _Annotated:
-    history = History(analysis, models.roles)
-    analysis.grid = history.grid
-    voices, versions = analysis.voices, (history.given, history.edited)
+    voices = analysis.voices
+    history: History = analysis.history
+    versions = history.given, history.edited
     earlier = [marks_of(voices, version) for version in versions]
     annotations = []
     for voice, *own in zip(voices, *earlier, strict=True):

@@ -37,7 +37,9 @@ def check(
     """
     with Run("check", inputs, out, settings={"thorough": thorough}, **options) as run:
         size = sum(file.stat().st_size for s in run.sources for file in s.files if file.exists())
-        run.reading = replace(run.reading, listens=thorough or size < _QUICK_BYTES)
+        run.reading = replace(
+            run.reading, tracks_all=False, listens=thorough or size < _QUICK_BYTES
+        )
         contents = dict(run.analyse(inspect, stage="Checking", pool=False))
         findings = [
             Finding(fate["file"], "Pairing and columns", True, fate["message"])

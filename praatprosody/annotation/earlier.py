@@ -95,7 +95,8 @@ class History:
         for key, tier in _by_key(given.rest).items():
             own = theirs.pop(key, tier)
             now, in_result = tier_digest(tier), tier_digest(own)
-            if now != in_result and before.get(key) not in (now, in_result):
+            untouched = now, before.get(key), self._noted.get("tiers", {}).get(key)
+            if before.get(key) != now and in_result not in untouched:
                 raise ProsodyError(
                     f'The tier "{tier.name}" was changed both in the input and in the result '
                     f"{self.analysis.source.stem}.TextGrid. Make the two the same. {ADVICE}"
@@ -108,7 +109,7 @@ class History:
     @property
     def notes(self) -> dict[str, Any]:
         """The digests of the corpus's own tiers, and of those last taken from another result."""
-        before = self.edited.notes[0] if self.edited and self.edited.notes else {}
+        before = self._noted
         digests = tier_digests(self.given.rest) if self.given else before.get("tiers", {})
         if result := self.analysis.source.result:
             return {"tiers": result.notes.get("tiers", {}), "taken": digests}
@@ -131,15 +132,21 @@ class History:
         return isinstance(sound, Path) and path.samefile(sound)
 
     @property
+    def _noted(self) -> Notes:
+        return self.edited.notes[0] if self.edited and self.edited.notes else {}
+
+    @property
     def _before(self) -> Notes:
-        notes = self.edited.notes[0] if self.edited and self.edited.notes else {}
-        from_result = self.analysis.source.result and "taken" in notes
-        before: Notes = notes.get("taken" if from_result else "tiers", {})
+        """The input's tiers as the result last took them over."""
+        from_result = self.analysis.source.result and "taken" in self._noted
+        before: Notes = self._noted.get("taken" if from_result else "tiers", {})
         return before
 
 
 def read_with_edits(roles: Sequence[str], analysis: Analysis) -> Grid | None:
-    return History(analysis, roles).grid
+    analysis.history = History(analysis, roles)
+    grid: Grid | None = analysis.history.grid
+    return grid
 
 
 def tier_digest(tier: Tier) -> str:

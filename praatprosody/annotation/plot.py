@@ -12,7 +12,7 @@ from typing import Annotated, Any, NamedTuple, Self, Unpack
 
 import numpy as np
 
-from praatprosody import registry
+from praatprosody import contracts, registry
 from praatprosody.annotation.corrections import Work
 from praatprosody.annotation.earlier import History, tier_digest
 from praatprosody.annotation.tiers import VoiceAnnotation
@@ -33,14 +33,21 @@ from praatprosody.corpus.sources import Inputs, Source
 from praatprosody.declaration import command
 from praatprosody.errors import ProsodyError
 from praatprosody.folders import absolute
-from praatprosody.labelling.marking import Marking, Models, mark_voice, units_of
+from praatprosody.labelling.marking import (
+    Marking,
+    ModelChoice,
+    Models,
+    OneModel,
+    mark_voice,
+    units_of,
+)
 from praatprosody.labelling.model import DEFAULT_MODEL
 from praatprosody.labelling.options import model_option
-from praatprosody.labelling.task import PROMINENCE
+from praatprosody.labelling.task import BOUNDARY, PROMINENCE
 from praatprosody.melody.stylisation import stylise_voice
 from praatprosody.options import Option, Spec
 from praatprosody.report.utterance import MarkedWord, Picture, VoicePicture
-from praatprosody.speech.marks import STARS, Marks, find_marks
+from praatprosody.speech.marks import BOUNDARIES, STARS, TYPES, Marks, find_marks
 from praatprosody.speech.pitch import PitchTrack
 from praatprosody.speech.tiers import Tier
 from praatprosody.speech.units import Seconds
@@ -73,12 +80,14 @@ def plot(
         ),
     ] = AUTO,
     model: Annotated[
-        str | Path,
-        model_option("A prominence model. auto: the annotated stars, or else the default model's."),
+        OneModel | Sequence[OneModel],
+        model_option(
+            "Models, as for `annotate()`. auto: the annotated marks, or else the default."
+        ),
     ] = AUTO,
     **options: Unpack[CorpusOptions],
 ) -> Result:
-    """Draw each sound's F0 and stylisation over its words, with prominence and symbols.
+    """Draw each sound's F0 and stylisation over its words, with their marks and symbols.
 
     `out` is a folder or, for one sound, a file, whose extension then gives the `format`. With
     "auto", an annotated TextGrid is shown as it stands, and any other as `annotate` would mark it.
@@ -99,6 +108,7 @@ def plot(
     form = format or named or "png"
     folder, name = split_out(out, f"figure.{form}")
     one_file = out is not None and folder != absolute(out)
+    model = AUTO if model == [AUTO] else model
     view = _View.of(start, end, None if coder == "none" else coder, model)
     with view.run(inputs, folder, options) as run:
         if one_file and len(run.sources) > 1:
@@ -121,7 +131,7 @@ def pictures(
     start: Seconds | None = None,
     end: Seconds | None = None,
     coder: str | None = AUTO,
-    model: str | Path = AUTO,
+    model: ModelChoice = AUTO,
     **options: Unpack[CorpusOptions],
 ) -> list[Picture]:
     """Return what `plot` shows of each sound, without drawing it. A sound that fails raises."""
@@ -138,12 +148,12 @@ class _View:
     start: Seconds | None
     end: Seconds | None
     coder: str | None
-    model: str | Path
+    model: ModelChoice
     models: Models
 
     @classmethod
     def of(
-        cls, start: Seconds | None, end: Seconds | None, coder: str | None, model: str | Path
+        cls, start: Seconds | None, end: Seconds | None, coder: str | None, model: ModelChoice
     ) -> Self:
         if not (-math.inf if start is None else start) < (math.inf if end is None else end):
             raise ProsodyError("`start=` must come before `end=`.")
@@ -156,7 +166,8 @@ class _View:
             "plot",
             inputs,
             out,
-            settings={name: getattr(self, name) for name in ("start", "end", "coder", "model")},
+            settings={name: getattr(self, name) for name in ("start", "end", "coder")}
+            | {"model": str(self.model)},
             plugins={"coder": [coder] if coder else [], "features": self.models.features},
             default_tracker=self.models.tracker,
             **options,
@@ -185,13 +196,15 @@ class _View:
             if given and (ours := given.marks.get(voice.turns.owner)):
                 own = VoiceAnnotation(own, Work(ours, given, own), None).marking
             scores = own.scores(PROMINENCE)
-        words = zip(own.units, own.labels(STARS), scores, strict=True)
+        labels = own.labels(STARS), scores, own.labels(TYPES), own.labels(BOUNDARIES)
+        final = own.yes(BOUNDARY) if BOUNDARY in self.models.tasks else [False] * len(scores)
+        words = zip(own.units, *labels, final, strict=True)
         melody, stylised = self._melody(voice, marks.melody if marks else None)
         return VoicePicture(
             voice.turns.owner,
             voice.track,
             stylised or PitchTrack(voice.track.start, np.empty(0)),
-            tuple(MarkedWord(*word, label, score) for word, label, score in words),
+            tuple(MarkedWord(*word, *labels) for word, *labels in words),
             tuple(melody.labelled) if melody else (),
             points=bool(melody and melody.points),
             syllables=own.unit == "syllable",
@@ -210,7 +223,7 @@ class _View:
                 "edited, or made with other options. Give `coder=` to code it anew."
             )
             return given, None
-        decodes = hasattr(registry.coder(coder), "decode")
+        decodes = contracts.traits(registry.coder(coder)).decodes
         return coded, stylise_voice(voice, coder, coding) if decodes else None
 
 

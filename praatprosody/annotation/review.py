@@ -1,5 +1,6 @@
 """Going through an annotated folder: which file needs a listener most, and marking it checked."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
@@ -8,7 +9,15 @@ from typing import NamedTuple
 from praatprosody.corpus.pairing import find_sources
 from praatprosody.errors import ProsodyError
 from praatprosody.folders import absolute
-from praatprosody.speech.marks import CHECKED, Marks, find_marks, tier_name
+from praatprosody.speech.marks import (
+    CHECKED,
+    Marks,
+    check_label,
+    check_parts,
+    find_marks,
+    middles,
+    tier_name,
+)
 from praatprosody.speech.samples import find_samples
 from praatprosody.speech.tiers import Grid, Interval, Tier
 from praatprosody.speech.units import Seconds
@@ -29,7 +38,8 @@ class Unchecked(NamedTuple):
 def review_queue(folder: str | Path) -> tuple[list[Unchecked], list[str]]:
     """List the files with unchecked words, and the problems of those that cannot be opened.
 
-    Files that were begun come first, then the least certain.
+    Files that were begun come first, then the least certain, and last those whose stars are all
+    checked, but not their other tiers.
     """
     queue, problems, annotated = [], [], False
     for source in find_sources([absolute(folder)]):
@@ -44,7 +54,7 @@ def review_queue(folder: str | Path) -> tuple[list[Unchecked], list[str]]:
             problems.append(f"{source.file}: {source.problem}")
         elif words:
             doubt = fmean(1 - abs(2 * _score(word) - 1) for word in words)
-            begun = any(own.checked and own.checked.labelled for own in marks)
+            checks = [seen for own in marks for seen in own.are_checked(own.scores.labelled)]
             entry = Unchecked(
                 source.file,
                 ", ".join(own.stars.name for own in marks),
@@ -54,7 +64,7 @@ def review_queue(folder: str | Path) -> tuple[list[Unchecked], list[str]]:
                 source.sound,
                 source.textgrid,
             )
-            queue.append((not begun, -doubt, entry))
+            queue.append((all(checks), not any(checks), -doubt, entry))
     if not annotated:
         raise ProsodyError(
             f"{folder} holds nothing annotated. Give the results folder of annotate."
@@ -62,20 +72,22 @@ def review_queue(folder: str | Path) -> tuple[list[Unchecked], list[str]]:
     return [entry for *_, entry in sorted(queue)], problems
 
 
-def mark_checked(grid: Grid, start: Seconds, end: Seconds) -> Grid:
-    """Label a stretch on every speaker's checked tier, keeping the labels that are there."""
+def mark_checked(grid: Grid, start: Seconds, end: Seconds, unchecked: Sequence[str] = ()) -> Grid:
+    """Label a stretch on every speaker's checked tier, keeping the user's texts that are there.
+
+    It then holds for every tier of marks, but for those whose roles are in `unchecked`.
+    """
     for marks in _to_go_through(grid):
-        if marks.checked is None:
-            grid = grid.with_tier(tier_name(marks.owner, CHECKED), [Interval(start, end, CHECKED)])
-            continue
-        old = marks.checked
-        gaps = [
-            Interval(max(start, gap.start), min(end, gap.end), CHECKED)
-            for gap in Tier.filled("", old.start, old.end, old.labelled).intervals
-            if not gap.text
-        ]
-        new = Tier.filled(old.name, old.start, old.end, sorted([*old.labelled, *gaps]))
-        grid = replace(grid, tiers=tuple(new if tier is old else tier for tier in grid.tiers))
+        name = grid.free_name(tier_name(marks.owner, CHECKED))
+        old = marks.checked or Tier(name, grid.start, grid.end, ())
+        stretches = []
+        for part in Tier.filled("", start, end, old.labelled).intervals:
+            text, before = check_parts(part.text) if part.text else (CHECKED, unchecked)
+            stretches.append(part._replace(text=check_label(text, set(before) & set(unchecked))))
+        shown = zip(stretches, old.labels_at(middles(stretches)), strict=True)
+        new = old.overlaid([part for part, label in shown if part.text != label])
+        tiers = tuple(new if tier is old else tier for tier in grid.tiers)
+        grid = replace(grid, tiers=tiers if marks.checked else (*tiers, new))
     return grid
 
 
@@ -86,8 +98,11 @@ def _to_go_through(grid: Grid | None) -> list[Marks]:
 
 
 def _unchecked(marks: Marks) -> list[Interval]:
-    words = marks.scores.labelled
-    return [word for word, seen in zip(words, marks.are_checked(words), strict=True) if not seen]
+    """Return the units with a mark on any tier that nobody has checked."""
+    units = marks.scores.labelled
+    labels = marks.checks(units)
+    done = {own for own in set(labels) - {""} if not any(map(marks.tier, check_parts(own)[1]))}
+    return [unit for unit, label in zip(units, labels, strict=True) if label not in done]
 
 
 def _score(word: Interval) -> float:

@@ -1,14 +1,14 @@
 """The command line: parse, call the Python API, print."""
 
-import os
 import sys
 
 from praatprosody.errors import explain
+from praatprosody.threads import start_with_one
 
 
 def main() -> None:
     # Work is shared out by file. BLAS's own threads would only compete, and are slow to start.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    start_with_one()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     from praatprosody.cli.app import make_app

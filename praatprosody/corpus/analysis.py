@@ -34,6 +34,7 @@ from praatprosody.speech.word_tiers import WordTier, find_tier, only_others_have
 NOT_ALIGNED = "It has a transcript, but no words. Run `align()` first, to have them used."
 
 _LEAST_VOICED = 0.1
+_NOBODY = Speaker("", *[np.nan] * 7)
 
 
 @dataclass(eq=False)
@@ -45,6 +46,7 @@ class Analysis:
     pooled: Mapping[str, Speaker] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     pitch_source: str = ""
+    history: Any = None  # what `annotate` has read of the earlier results
 
     def __post_init__(self) -> None:
         self._channels: dict[int, Channel] = {}
@@ -261,13 +263,17 @@ class Voice:
         plugin, grid = registry.coder(coder), self.analysis.grid
         wanted = contracts.wanted_tiers(plugin).items()
         tiers = {key: find_tier(grid, name, self.turns.owner) for key, name in wanted}
-        return contracts.code(plugin, self.track_with_intensity, self.speaker, tiers)
+        return contracts.code(plugin, self.track_with_intensity, self._speaker_for([plugin]), tiers)
 
     def features(self, specs: Sequence[str], words: Sequence[Word]) -> dict[str, Floats]:
         feature_sets = registry.feature_sets(specs)
+        speaker = self._speaker_for(feature_sets)
         return contracts.measure(
-            feature_sets, self.recording, self.track, self.speaker, self.spoken(words)
+            feature_sets, self.recording, self.track, speaker, self.spoken(words)
         )
+
+    def _speaker_for(self, plugins: Sequence[object]) -> Speaker:
+        return self.speaker if contracts.uses_speaker(plugins) else _NOBODY
 
     def table(self, own: Mapping[str, Any], times: Sequence[float]) -> dict[str, Any]:
         """Put the columns that every table carries around `own`. `times` are the rows' midpoints.

@@ -1,13 +1,13 @@
 """The same work on a Dask cluster whose workers see the same files."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
 
 from threadpoolctl import threadpool_limits
 
 from praatprosody import registry
-from praatprosody.corpus.workers import Failure, Item, Remote, T, attempt
+from praatprosody.corpus.workers import Failure, Item, Remote, T, Task, do_batch
 from praatprosody.errors import ProsodyError, one_line
 
 
@@ -33,24 +33,28 @@ class Cluster(Remote):
         self._plugins = plugins
 
     def map(
-        self, task: Callable[[Item], T], items: Sequence[Item], finished: Callable[[int], None]
+        self,
+        task: Task[Item, T],
+        items: Sequence[Item],
+        sizes: Sequence[int],
+        finished: Callable[[int], None],
     ) -> Iterator[T | Failure]:
         self.width = max(3 * sum(self._client.nthreads().values()), 8)
-        return super().map(partial(_with_same_plugins, self._plugins, task), items, finished)
+        return super().map(partial(_with_same_plugins, self._plugins, task), items, sizes, finished)
 
-    def submit(self, task: Callable[[Item], T], item: Item) -> "Future[T | Failure]":
-        # Wrapped, so that Dask does not take the item apart in search of tasks.
-        future: Future[T | Failure] = self._executor.submit(_call, partial(attempt, task, item))
+    def submit(self, task: Task[Item, T], items: Sequence[Item]) -> "Future[list[T]]":
+        # Wrapped, so that Dask does not take the items apart in search of tasks.
+        future: Future[list[T]] = self._executor.submit(_call, partial(do_batch, task, items))
         return future
 
-    def recover(self, task: Callable[[Item], T], item: Item, error: BaseException) -> T | Failure:
+    def recover(self, task: Task[Item, T], item: Item, error: BaseException) -> T | Failure:
         """Dask has tried the batch on other workers already. Try each of its items alone."""
-        alone = self.submit(task, item)
+        alone = self.submit(task, [item])
         if again := alone.exception():
             return Failure(
                 f"The cluster could not analyse this file ({one_line(again)}). Check it."
             )
-        return alone.result()
+        return alone.result()[0]
 
     def close(self, *, abruptly: bool = False) -> None:
         self._client.close()
@@ -62,14 +66,15 @@ def _call(task: Callable[[], T]) -> T:
 
 
 def _with_same_plugins(
-    plugins: dict[tuple[registry.Kind, str], str], task: Callable[[Item], T], item: Item
-) -> T:
+    plugins: dict[tuple[registry.Kind, str], str], task: Task[Item, T], items: Sequence[Item]
+) -> Iterable[T | Failure]:
     for (kind, spec), wanted in plugins.items():
         name = spec.partition(":")[0]
         present = name in registry.names(kind)
         if not present or registry.fingerprint(kind, spec) != wanted:
-            raise ProsodyError(
+            refusal = Failure(
                 f'A worker refused this file: its plugin "{name}" is '
                 f"{'different' if present else 'missing'}. Install the same plugins on all workers."
             )
-    return task(item)
+            return [refusal] * len(items)
+    return task(items)

@@ -4,7 +4,7 @@ import json
 import platform
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from importlib import metadata
 from pathlib import Path
 from types import TracebackType
@@ -18,6 +18,7 @@ from praatprosody.errors import ProsodyError, explain
 from praatprosody.folders import absolute
 from praatprosody.io.tables import LongTable, Row, Rows
 from praatprosody.stats.estimate import spread
+from praatprosody.threads import one_thread
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -74,11 +75,14 @@ class Outputs:
             "seed": settings.get("seed"),
         }
         self._tables: dict[str, LongTable | None] = {}
+        self._ending = ExitStack()
         self.table_notes: dict[str, Notes] = {}
 
     def __enter__(self) -> Self:
         if self.folder:
             self.folder.open()
+            self._ending.callback(self.folder.close)
+        self._ending.enter_context(one_thread())
         return self
 
     def __exit__(
@@ -94,8 +98,7 @@ class Outputs:
         finally:
             for table in filter(None, self._tables.values()):
                 table.close()
-            if self.folder:
-                self.folder.close()
+            self._ending.close()
 
     def say(self, *parts: str | list[dict[str, Any]]) -> None:
         """Add lines of text, or tables as lists of rows, to what the user is told."""

@@ -25,4 +25,5 @@ class Reading:
     cache: Cache | None = None
     read_grid: Callable[[Any], Grid | None] | None = None  # given the `Analysis`
     pauses: tuple[str, ...] = ()
+    tracks_all: bool = True  # whether the task needs the pitch of every recording
     listens: bool = True  # else pauses are told by their spelling alone

@@ -12,11 +12,11 @@ from typing import Any, Self, TypeVar, Unpack, cast
 
 from praatprosody import registry
 from praatprosody.corpus.analysis import Analysis
+from praatprosody.corpus.batch import analyse_batch
 from praatprosody.corpus.cache import Cache, limit_megabytes, user_cache
 from praatprosody.corpus.columns import add_columns, note_depth
 from praatprosody.corpus.journal import Notes
 from praatprosody.corpus.listing import Unused
-from praatprosody.corpus.one_file import analyse_one
 from praatprosody.corpus.options import CorpusOptions, listed
 from praatprosody.corpus.origins import (
     find_results,
@@ -37,6 +37,7 @@ from praatprosody.corpus.workers import Cores, Failure, Workers, core_count
 from praatprosody.errors import ProsodyError
 from praatprosody.folders import absolute
 from praatprosody.speech.speaker import Speaker, Tally
+from praatprosody.threads import can_limit
 
 T = TypeVar("T")
 
@@ -133,7 +134,7 @@ class Run(Outputs):
         super().__enter__()
         if self.folder:
             with ExitStack() as stack:
-                stack.callback(self.folder.close)
+                stack.callback(self._ending.close)
                 self.folder.move(self._moves)
                 if self._renews:
                     self.others = other_recordings(self.folder, self.sources)
@@ -221,10 +222,10 @@ class Run(Outputs):
         items = [(source, speakers.get(source, {})) for source in sources]
         quiet, listener = self.options.get("quiet", False), self.options.get("progress")
         trimmed, grown = time.monotonic(), False
-        with progress(stage, list(map(_size, sources)), quiet=quiet, listener=listener) as finished:
-            results = self._workers.map(
-                partial(analyse_one, task, reading, self._renews), items, finished
-            )
+        sizes = list(map(_size, sources))
+        with progress(stage, sizes, quiet=quiet, listener=listener) as finished:
+            work = partial(analyse_batch, task, reading, self._renews)
+            results = self._workers.map(work, items, sizes, finished)
             for source, done in zip(sources, results, strict=True):
                 if isinstance(done, Failure):
                     self.fail(source.file, done.message)
@@ -258,9 +259,10 @@ class Run(Outputs):
         # A plugin from elsewhere may crash, and then only its worker should go down.
         ours = all(entry.built_in for entry in self.plugins.values())
         if jobs is None and ours and sum(map(_size, self.sources)) < _WORTH_A_POOL:
-            return Workers()
+            jobs = 1
         count = min(jobs or core_count(), len(self.sources))
-        return Cores(count) if count > 1 or (not ours and len(self.sources) > 1) else Workers()
+        apart = count > 1 or (not ours and len(self.sources) > 1) or not can_limit()
+        return Cores(count) if apart else Workers()
 
     def _describe_speakers(self) -> None:
         if self.people and self.reading.need != "sound":

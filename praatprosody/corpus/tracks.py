@@ -55,6 +55,7 @@ class Tracks:
     cache: Cache | None
     digest: str
     tracked: bool = False
+    found: dict[int, PitchTrack] = field(default_factory=dict)  # with other recordings at once
     _levels: dict[int, Levels] = field(default_factory=dict)
     _kept: dict[int, Arrays | None] = field(default_factory=dict)
 
@@ -80,14 +81,19 @@ class Tracks:
             self._levels[channel] = Levels(recording, contour, bleeps)
         return self._levels[channel]
 
-    def pitch(self, channel: int) -> PitchTrack:
-        kept = self._cached(channel)
+    def needs_tracking(self, channel: int) -> bool:
         # Candidates would make the cache five times as large, so they are kept only when asked for.
-        if kept and (kept["whole"] or not self.candidates):
+        kept = self._cached(channel)
+        return not (kept and (kept["whole"] or not self.candidates))
+
+    def pitch(self, channel: int) -> PitchTrack:
+        if not self.needs_tracking(channel) and (kept := self._cached(channel)):
             others = kept.get("candidates"), kept.get("strengths")
             return PitchTrack(float(kept["start"]), kept["f0"], *others)
         recording, contour, bleeps = self.levels(channel)
-        track = contracts.track(registry.tracker(self.tracker), recording)
+        track = self.found.pop(channel, None) or contracts.track(
+            registry.tracker(self.tracker), recording
+        )
         whole = self.candidates or track.candidates is None
         track = track if whole else PitchTrack(track.start, track.f0)
         self.tracked = True

@@ -3,23 +3,21 @@
 import os
 import signal
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
 
-from threadpoolctl import ThreadpoolController
-
 from praatprosody.errors import explain
+from praatprosody.threads import ONE_THREAD
 
 Item = TypeVar("Item")
 T = TypeVar("T")
+Task = Callable[[Sequence[Item]], Iterable[T]]  # gives a result for each item of a batch
 
-# Each worker has one core. The last keeps the working directory off its import path.
-WORKER_ENVIRONMENT = dict.fromkeys(
-    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "PYTHONSAFEPATH"), "1"
-)
+# The safe path keeps the working directory off a worker's import path.
+WORKER_ENVIRONMENT = ONE_THREAD | {"PYTHONSAFEPATH": "1"}
 _LARGEST_BATCH = 32
+_BATCH_BYTES = 12e6  # of WAV; a batch's sounds are in memory together
 _MOST_AHEAD = 1000  # finished results that may wait for a slow earlier one
 _CRASHED = (
     "The analysis crashed on this file, or ran out of memory. Check the file and the plugins."
@@ -30,18 +28,27 @@ class Failure(NamedTuple):
     message: str
 
 
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
 def attempt(task: Callable[[Item], T], item: Item) -> T | Failure:
     try:
-        # With more threads, matrix products round otherwise, and results would depend on `jobs=`.
-        with _thread_pools().limit(limits=1):
-            return task(item)
+        return task(item)
     except Exception as error:
         return Failure(explain(error))
+
+
+def do_batch(task: Task[Item, T], items: Sequence[Item]) -> list[T]:
+    return list(task(items))
+
+
+def batches(sizes: Sequence[int], most: int) -> Iterator[range]:
+    """Group neighbouring items, since a short file costs less to send and to track among others."""
+    first, total = 0, 0
+    for index, size in enumerate(sizes):
+        if index > first and (index - first >= most or total + size > _BATCH_BYTES):
+            yield range(first, index)
+            first, total = index, 0
+        total += size
+    if sizes:
+        yield range(first, len(sizes))
 
 
 def core_count() -> int:
@@ -52,13 +59,17 @@ class Workers:
     """This process itself. The subclasses hand the work to others."""
 
     def map(
-        self, task: Callable[[Item], T], items: Sequence[Item], finished: Callable[[int], None]
+        self,
+        task: Task[Item, T],
+        items: Sequence[Item],
+        sizes: Sequence[int],
+        finished: Callable[[int], None],
     ) -> Iterator[T | Failure]:
         """Yield results in the order of `items`, and tell `finished` each index as it ends."""
-        for index, item in enumerate(items):
-            result = attempt(task, item)
-            finished(index)
-            yield result
+        for batch in batches(sizes, _LARGEST_BATCH):
+            for index, result in zip(batch, task(items[batch.start : batch.stop]), strict=True):
+                finished(index)
+                yield result
 
     def close(self, *, abruptly: bool = False) -> None:
         pass
@@ -67,27 +78,28 @@ class Workers:
 class Remote(Workers):
     width: int
 
-    def submit(self, task: Callable[[Item], T], item: Item) -> "Future[T | Failure]":
+    def submit(self, task: Task[Item, T], items: Sequence[Item]) -> "Future[list[T]]":
         raise NotImplementedError
 
-    def recover(self, task: Callable[[Item], T], item: Item, error: BaseException) -> T | Failure:
+    def recover(self, task: Task[Item, T], item: Item, error: BaseException) -> T | Failure:
         raise NotImplementedError
 
     def map(
-        self, task: Callable[[Item], T], items: Sequence[Item], finished: Callable[[int], None]
+        self,
+        task: Task[Item, T],
+        items: Sequence[Item],
+        sizes: Sequence[int],
+        finished: Callable[[int], None],
     ) -> Iterator[T | Failure]:
-        # Sending a short file costs nearly as much as analysing it, so many go in batches.
-        size = min(max(len(items) // (4 * self.width), 1), _LARGEST_BATCH)
-        numbers = range(len(items))
-        waiting = deque(numbers[first : first + size] for first in numbers[::size])
-        running: dict[Future[Any], range] = {}
+        # Batches are small enough that every worker gets several.
+        waiting = deque(batches(sizes, min(len(items) // (4 * self.width), _LARGEST_BATCH)))
+        running: dict[Future[list[T]], range] = {}
         results: dict[int, T | Failure] = {}
-        for wanted in numbers:
+        for wanted in range(len(items)):
             while wanted not in results:
                 while waiting and len(running) < self.width and len(results) < _MOST_AHEAD:
                     batch = waiting.popleft()
-                    own = items[batch.start : batch.stop]
-                    running[self.submit(partial(_attempt_all, task), own)] = batch
+                    running[self.submit(task, items[batch.start : batch.stop])] = batch
                 ended = wait(running, return_when=FIRST_COMPLETED).done
                 if any(future.exception() for future in ended):
                     ended = wait(running).done
@@ -103,16 +115,12 @@ class Remote(Workers):
             yield results.pop(wanted)
 
 
-def _attempt_all(task: Callable[[Item], T], items: Sequence[Item]) -> list[T | Failure]:
-    return [attempt(task, item) for item in items]
-
-
 class Cores(Remote):
     def __init__(self, jobs: int) -> None:
         self.jobs, self.width = jobs, 3 * jobs
         self._pool: Any = None
 
-    def submit(self, task: Callable[[Item], T], item: Item) -> "Future[T | Failure]":
+    def submit(self, task: Task[Item, T], items: Sequence[Item]) -> "Future[list[T]]":
         # Unlike multiprocessing, loky does not run the user's script again in each worker.
         import loky
         from loky.backend.context import LokyContext  # by name, we might get scikit-learn's copy
@@ -127,23 +135,23 @@ class Cores(Remote):
                 initializer=_ignore_interrupts,
             )
         try:
-            future: Future[T | Failure] = self._pool.submit(attempt, task, item)
+            future: Future[list[T]] = self._pool.submit(do_batch, task, items)
         except BrokenExecutor as error:
             future = Future()
             future.set_exception(error)
         return future
 
-    def recover(self, task: Callable[[Item], T], item: Item, error: BaseException) -> T | Failure:
+    def recover(self, task: Task[Item, T], item: Item, error: BaseException) -> T | Failure:
         """A crash takes all unfinished items with it. Try each alone, to find the one to blame."""
         if not isinstance(error, BrokenExecutor):
             raise error
-        if self._pool is not None and self.submit(bool, None).exception():
+        if self._pool is not None and self.submit(iter, []).exception():
             self.close()
-        alone = self.submit(task, item)
+        alone = self.submit(task, [item])
         if alone.exception():
             self.close()
             return Failure(_CRASHED)
-        return alone.result()
+        return alone.result()[0]
 
     def close(self, *, abruptly: bool = False) -> None:
         if self._pool is not None:

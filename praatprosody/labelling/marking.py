@@ -38,7 +38,9 @@ class Models:
     def load(cls, choice: ModelChoice = DEFAULT_MODEL, besides: Sequence[Model] = ()) -> Self:
         """Take for each task the chosen model, else the one in `besides`, else the shipped one."""
         chosen: dict[Task, Model] = {}
-        for task, name in _by_task(choice):
+        for task, name in by_task(choice):
+            if name == DEFAULT_MODEL:
+                continue
             model = Model.load(name, task=task)
             if (task := task or _task_of(model)) in chosen:
                 raise ProsodyError(f"`model=` has two models for {task.name}. Give one.")
@@ -77,10 +79,10 @@ def _task_of(model: Model) -> Task:
     return TASKS.get(model.task) or Task(model.task, model.task, model.task, tuple(model.classes))
 
 
-def _by_task(choice: ModelChoice) -> list[tuple[Task | None, OneModel]]:
+def by_task(choice: ModelChoice) -> list[tuple[Task | None, OneModel]]:
     names = [choice] if isinstance(choice, OneModel) else choice
     pairs = names.items() if isinstance(names, Mapping) else ((None, name) for name in names)
-    return [(task, name) for task, name in pairs if name != DEFAULT_MODEL]
+    return list(pairs)
 
 
 @cache

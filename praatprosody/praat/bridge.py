@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from praatprosody.errors import ProsodyError, explain
+from praatprosody.threads import start_with_one
 
 # The module of each command. Only that one is imported, as Praat is frozen meanwhile.
 _MODULES = {
@@ -19,7 +20,7 @@ _MODULES = {
 
 
 def main(folder: Path) -> None:
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    start_with_one()
     from praatprosody.praat.job import STALE, Job
     from praatprosody.praat.reply import Reply
 

@@ -75,16 +75,27 @@ def _draw_picture(picture: Picture, reply: Reply) -> None:
 
 def _draw_voice(picture: Picture, voice: VoicePicture, bottom: int, reply: Reply) -> None:
     low, high = np.log(voice.pitch_range)
-    words, symbols, top = bottom + _ROW, bottom + 2 * _ROW, bottom + 1  # upper edges
+    gap = 0.004 * (picture.end - picture.start)
+    tones = bottom + _ROW * voice.has_tones
+    words, symbols, top = tones + _ROW, tones + 2 * _ROW, bottom + 1  # upper edges
 
     def height(f0: float) -> float:
         return float(symbols + (np.log(f0) - low) / (high - low) * (top - _ROW / 2 - symbols))
 
-    def text(start: Seconds, end: Seconds, y: float, label: str, scale: float = 1) -> None:
+    def text(
+        start: Seconds,
+        end: Seconds,
+        y: float,
+        label: str,
+        scale: float = 1,
+        *,
+        at_end: bool = False,
+    ) -> None:
         # Shrink a label that is wider than its interval.
         room = (end - start) / (picture.end - picture.start) / (_CHARACTER * len(label))
         size = f"max ({_SMALLEST} * size, min ({scale} * size, points * {room or 1}))"
-        place = f'{(start + end) / 2}, "centre", {y}, "half"'
+        x, side = (end - gap, "right") if at_end else ((start + end) / 2, "centre")
+        place = f'{x}, "{side}", {y}, "half"'
         reply.lines.append(
             f'Text special: {place}, font$, round ({size}), "0", {literal(plain(label))}'
         )
@@ -93,10 +104,10 @@ def _draw_voice(picture: Picture, voice: VoicePicture, bottom: int, reply: Reply
         reply.do("Paint rectangle", _TINT, word.start, word.end, bottom, top)
     reply.do("Colour", _GREY)
     reply.do("Line width", 1)
-    for y in (words, symbols, top):
+    for y in (tones, words, symbols, top):
         reply.do("Draw line", picture.start, y, picture.end, y)
     for edge in {edge for word in voice.words for edge in word[:2]}:
-        reply.do("Draw line", edge, bottom, edge, words)
+        reply.do("Draw line", edge, tones, edge, words)
     for edge in {edge for symbol in voice.symbols for edge in symbol[:2]}:
         reply.do("Draw line", edge, symbols - _ROW / 6 if voice.points else words, edge, symbols)
     heard = voice.f0.voiced
@@ -113,10 +124,20 @@ def _draw_voice(picture: Picture, voice: VoicePicture, bottom: int, reply: Reply
     reply.do("Colour", _ORANGE)
     for word in (word for word in voice.words if word.mark):
         text(word.start, word.end, top - _ROW * 0.7, word.mark, 1.8)
+    for word in (word for word in voice.words if word.accent):
+        # A boundary tone has the end of the word to itself.
+        end = (word.start + 2 * word.end) / 3 if word.boundary else word.end
+        text(word.start, end, bottom + _ROW / 2, word.accent, 0.9)
     reply.do("Colour", "black")
+    reply.do("Line width", 2)
+    for word in (word for word in voice.words if word.phrase_final):
+        reply.do("Draw line", word.end, bottom, word.end, words)
+    for word in (word for word in voice.words if word.boundary):
+        start = (word.start + 2 * word.end) / 3 if word.accent else word.start
+        text(start, word.end, bottom + _ROW / 2, word.boundary, 0.9, at_end=True)
     reply.do("Line width", 1)
     for word in (word for word in voice.words if word.text):
-        text(word.start, word.end, bottom + _ROW / 2, word.text, 1.1)
+        text(word.start, word.end, tones + _ROW / 2, word.text, 1.1)
     for tick in voice.pitch_ticks:
         reply.do("One mark left", height(tick), "no", "yes", "no", str(tick))
     if voice.speaker:

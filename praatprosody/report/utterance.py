@@ -23,13 +23,16 @@ _NO_PITCH = (75.0, 300.0)
 
 
 class MarkedWord(NamedTuple):
-    """`mark` is the label on the tier `prominence`, and `score` that on `prominence-score`."""
+    """A word with its star and score, its accent's type, and its label on the tier boundary."""
 
     start: Seconds
     end: Seconds
     text: str
     mark: str
     score: str
+    accent: str = ""
+    boundary: str = ""
+    phrase_final: bool = False
 
     @property
     def prominent(self) -> bool:
@@ -53,6 +56,10 @@ class VoicePicture:
     symbols: tuple[Interval, ...]
     points: bool = False
     syllables: bool = False
+
+    @property
+    def has_tones(self) -> bool:
+        return any(word.accent or word.boundary for word in self.words)
 
     @property
     def pitch_range(self) -> tuple[Hertz, Hertz]:
@@ -81,7 +88,7 @@ class VoicePicture:
             self,
             f0=_part(self.f0, start, end),
             stylised=_part(self.stylised, start, end),
-            words=_inside(self.words, start, end),
+            words=_inside([_seen_until(word, end) for word in self.words], start, end),
             symbols=_inside(self.symbols, start, end),
         )
 
@@ -133,6 +140,12 @@ class Picture:
             inside[words.first[words.lengths > 0]] = False
             cost += inside
         return speech, cost + 0.6 * smooth(speech.astype(np.float64), 0.1)
+
+
+def _seen_until(word: MarkedWord, end: Seconds) -> MarkedWord:
+    """A phrase does not end where its last word is cut off."""
+    is_cut = word.phrase_final and word.start < end < word.end - 1.5 * TIME_STEP
+    return word._replace(boundary="", phrase_final=False) if is_cut else word
 
 
 def _part(track: PitchTrack, start: Seconds, end: Seconds) -> PitchTrack:

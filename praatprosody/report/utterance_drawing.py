@@ -1,4 +1,4 @@
-"""The figure of an utterance: F0 and its stylisation over symbols, words and prominence."""
+"""The figure of an utterance: F0 and its stylisation over symbols, words and their marks."""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,7 +15,8 @@ from praatprosody.speech.units import Seconds
 # Lengths are in printer's points.
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 504, 56, 10, 8, 5
 _PITCH_ALONE, _PITCH = 120, 84
-_MELODY, _WORDS, _MARKS, _AXIS, _GAP = 22, 24, 21, 24, 8
+_MELODY, _WORDS, _MARKS, _TONES, _AXIS, _GAP = 22, 24, 21, 21, 24, 8
+_LONGEST_TONE = 8  # letters
 
 _LINE, _ACCENT = COLOURS[0], COLOURS[1]
 _TINT, _DOTS, _RULE, _FAINT = "#FDF3E5", "0.45", "0.72", "0.4"
@@ -39,7 +40,7 @@ def draw_utterance(
                 pitch = _axes(figure, top, pitch_height, start, end, scale)
                 tiers = _axes(figure, top - pitch_height, _tiers_height(voice), start, end, scale)
                 _draw_pitch(pitch, part, voice)
-                _draw_tiers(tiers, part, bool(voice.symbols), scale, lettering)
+                _draw_tiers(tiers, part, voice, scale, lettering)
                 top -= pitch_height + _tiers_height(voice) + _GAP
             most = max(1, int((end - start) * scale / 40))
             tiers.xaxis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10]))
@@ -58,12 +59,17 @@ def _speaking(voices: Sequence[VoicePicture], start: Seconds, end: Seconds) -> l
 def _texts(picture: Picture) -> Iterator[str]:
     for voice in picture.voices:
         yield voice.speaker
-        yield from (word.text + word.mark for word in voice.words)
+        yield from (word.text + word.mark + word.accent + word.boundary for word in voice.words)
         yield from (symbol.text for symbol in voice.symbols)
 
 
 def _tiers_height(voice: VoicePicture) -> int:
-    return _MELODY * bool(voice.symbols) + _WORDS * (not voice.syllables) + _MARKS
+    return (
+        _MELODY * bool(voice.symbols)
+        + _WORDS * (not voice.syllables)
+        + _MARKS
+        + _TONES * voice.has_tones
+    )
 
 
 def _axes(
@@ -89,6 +95,7 @@ def _draw_pitch(axes: Axes, part: VoicePicture, whole: VoicePicture) -> None:
             axes.axvspan(word.start, word.end, color=_TINT, linewidth=0, zorder=0)
     across = axes.get_xaxis_transform()
     axes.vlines(_edges(part), 0, 1, transform=across, color="0.87", linewidth=0.4, zorder=1)
+    axes.vlines(_phrase_ends(part), 0, 1, transform=across, color=_FAINT, linewidth=0.7, zorder=1)
     axes.plot(part.f0.times, part.f0.f0, "o", color=_DOTS, markersize=1.7, markeredgewidth=0)
     line = part.stylised
     axes.plot(line.times, line.f0, color=_LINE, linewidth=1.4, solid_capstyle="round", alpha=0.9)
@@ -99,19 +106,23 @@ def _draw_pitch(axes: Axes, part: VoicePicture, whole: VoicePicture) -> None:
 
 
 def _draw_tiers(
-    axes: Axes, voice: VoicePicture, melody: bool, scale: float, lettering: Lettering
+    axes: Axes, voice: VoicePicture, whole: VoicePicture, scale: float, lettering: Lettering
 ) -> None:
+    melody = bool(whole.symbols)
     words_top = _MELODY * melody
     marks_top = words_top + _WORDS * (not voice.syllables)
     bottom = marks_top + _MARKS
     names = {"melody": words_top / 2} if melody else {}
     names |= {} if voice.syllables else {"words": words_top + _WORDS / 2}
     names |= {"prominence": marks_top + _MARKS / 2}
+    names |= {"tones": bottom + _TONES / 2} if whole.has_tones else {}
     axes.set_yticks(list(names.values()), list(names))
     axes.tick_params(axis="y", length=0, pad=5, labelsize=7.5, labelcolor=_FAINT)
     axes.axhline(words_top, color=_RULE, linewidth=0.6)
     axes.vlines(_edges(voice), words_top, bottom, color=_RULE, linewidth=0.5)
     _draw_symbols(axes, voice, scale, lettering)
+    if whole.has_tones:
+        _draw_tones(axes, voice, words_top, bottom, scale, lettering)
     for word in voice.words:
         middle, room = (word.start + word.end) / 2, (word.end - word.start) * scale - 1.5
         if word.prominent:
@@ -126,6 +137,29 @@ def _draw_tiers(
         score = word.score.removeprefix("0")
         if (size := min(6.5, room / max(lettering.width(score, 1), 1))) >= 4.5:
             axes.text(middle, bottom - 4, score, ha="center", color=_FAINT, size=size)
+
+
+def _draw_tones(
+    axes: Axes, voice: VoicePicture, words_top: int, top: int, scale: float, lettering: Lettering
+) -> None:
+    """An accent's type stands under its word, and a boundary tone lower, at the phrase's end."""
+    axes.axhline(top, color=_RULE, linewidth=0.6)
+    axes.vlines(_phrase_ends(voice), words_top, top + _TONES, color="black", linewidth=1.1)
+    left, right = axes.get_xlim()
+    for word in voice.words:
+        if accent := word.accent[:_LONGEST_TONE]:
+            room = (word.end - word.start) * scale
+            size = float(np.clip(room / lettering.width(accent, 1), 5.5, 8))
+            half = lettering.width(accent, size) / 2 / scale
+            middle = min(max((word.start + word.end) / 2, left + half), right - half)
+            axes.text(middle, top + 9, accent, ha="center", color=_ACCENT, size=size)
+        if word.boundary:
+            tone = word.boundary[:_LONGEST_TONE]
+            axes.text(word.end - 2 / scale, top + _TONES - 3, tone, ha="right", size=8)
+
+
+def _phrase_ends(voice: VoicePicture) -> list[Seconds]:
+    return [word.end for word in voice.words if word.phrase_final]
 
 
 def _draw_symbols(axes: Axes, voice: VoicePicture, scale: float, lettering: Lettering) -> None:

@@ -99,13 +99,11 @@ class Marks:
         if self.checked is None or not self.checked.labelled:
             return [""] * len(words)
         pairs = self.pairs(words) if pairs is None else pairs
-        times = self._times(words, pairs)
-        labels = self.checked.labels_at(times)
-        if pairs and len(pairs) < len(words):
-            # Nobody has said whether the part that was split off a starred word has the accent.
-            starred, own = word_at(self.marked(), times), self.labels(words, STARS, pairs)
-            for index in set(range(len(words))) - pairs.keys():
-                labels[index] = labels[index] if own[index] or starred[index] is None else ""
+        labels = self.checked.labels_at(self._times(words, pairs))
+        if self.scores.labelled and len(pairs) < len(words):
+            # A word that was split off, or was taken for a pause, was never shown as one to judge.
+            stars = self.labels(words, STARS, pairs)
+            labels = [own if i in pairs or stars[i] else "" for i, own in enumerate(labels)]
         return labels
 
     def are_checked(self, words: Sequence[Word], role: str = STARS) -> list[bool]:

@@ -178,6 +178,14 @@ def test_splitting_and_joining_words_makes_no_correction(desk, intercept):
     assert desk.marks(-intercept) == ("1" if intercept < 0 else "0") * 8
 
 
+def test_a_word_that_was_a_pause_when_its_stretch_was_checked_is_not_checked(desk):
+    desk.annotate(-1, pauses="not")
+    check(desk.output, 0, 3)
+    for _ in range(2):
+        result = desk.annotate(+1, pauses="")
+        assert (stars(result), "".join(column(result, "checked"))) == ("00100000", "11011111")
+
+
 def test_a_folder_remembers_its_options_until_others_are_given(desk):
     desk.annotate(+1, coder="intsint", tracker="praat", with_tier="words", fields="{item}")
     table = (desk.out / "words.csv").read_bytes()
