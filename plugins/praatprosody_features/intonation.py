@@ -33,6 +33,7 @@ class IntonationFeatures:
     """Accents, phrase ends and their tones, as a small network hears them; the default set."""
 
     name: ClassVar[str] = "intonation"
+    uses_speaker: ClassVar[bool] = False
     version: ClassVar[int] = 1  # new weights need a new version, since users' models rest on them
 
     def measure(

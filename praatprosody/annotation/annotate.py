@@ -14,9 +14,8 @@ from praatprosody.annotation.table import WordTable
 from praatprosody.annotation.tiers import VoiceAnnotation
 from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.options import CorpusOptions, Out, Recordings, coder_option
-from praatprosody.corpus.origins import recorded_options, remembering_folder
 from praatprosody.corpus.outline import outline
-from praatprosody.corpus.pairing import as_inputs
+from praatprosody.corpus.renewing import last_run
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.declaration import Form, command
@@ -27,8 +26,9 @@ from praatprosody.io.textgrid import format_textgrid
 from praatprosody.labelling.marking import Marking, ModelChoice, Models, OneModel, by_task, units_of
 from praatprosody.labelling.model import DEFAULT_MODEL, Model
 from praatprosody.labelling.options import model_option
-from praatprosody.labelling.task import BOUNDARY, PROMINENCE
+from praatprosody.labelling.task import PROMINENCE
 from praatprosody.options import Spec
+from praatprosody.registry import DEFAULT_CODER
 
 AUTO, NO_CODER = "auto", "none"
 
@@ -51,7 +51,7 @@ def annotate(
         Spec | None,
         coder_option(
             "How melody is coded, or none. auto: as the results folder was made, or else "
-            f"{registry.DEFAULT_CODER}. See `plugins()`."
+            f"{DEFAULT_CODER}. See `plugins()`."
         ),
     ] = AUTO,
     model: Annotated[
@@ -74,12 +74,12 @@ def annotate(
     >>> "disposed" in set(words[words.prominent == 1].word)
     True
     """
-    folder = remembering_folder("annotate", as_inputs(inputs), out)
-    recorded = recorded_options(folder, "annotate") if folder else {}
+    folder, recorded = last_run("annotate", inputs, out)
+    as_before = coder == AUTO and recorded.get("coder", DEFAULT_CODER) != DEFAULT_CODER
     if coder == AUTO:
-        coder = recorded.get("coder", registry.DEFAULT_CODER)
+        coder = recorded.get("coder", DEFAULT_CODER)
     coder = None if coder == NO_CODER else coder
-    earlier = _remembered_models(folder, recorded, model) if folder else {}
+    earlier = _remembered_models(folder, recorded, model) if recorded else {}
     models = Models.load(model or DEFAULT_MODEL, besides=list(earlier.values()))
     copies = {f"model-{task}.json": own.to_bytes() for task, own in models.chosen.items()}
     with Run(
@@ -97,7 +97,7 @@ def annotate(
         renews=True,
         **options,
     ) as run:
-        if coder == recorded.get("coder") != registry.DEFAULT_CODER and folder:
+        if as_before:
             run.remembered["coder"] = coder or NO_CODER
         if kept := [name for name, own in earlier.items() if own in models.chosen.values()]:
             run.remembered["model"] = ", ".join(kept)
@@ -217,7 +217,7 @@ def _counts(annotation: VoiceAnnotation) -> dict[str, int]:
     return {
         f"{unit}s": len(marking.units),
         f"prominent {unit}s": sum(marking.yes(PROMINENCE)),
-        "phrases": len(set(marking.phrase_indices)) if BOUNDARY in marking.models.tasks else 0,
+        "phrases": len(set(marking.phrase_indices)),
         "kept": annotation.kept,
     }
 

@@ -197,8 +197,7 @@ class _View:
                 own = VoiceAnnotation(own, Work(ours, given, own), None).marking
             scores = own.scores(PROMINENCE)
         labels = own.labels(STARS), scores, own.labels(TYPES), own.labels(BOUNDARIES)
-        final = own.yes(BOUNDARY) if BOUNDARY in self.models.tasks else [False] * len(scores)
-        words = zip(own.units, *labels, final, strict=True)
+        words = zip(own.units, *labels, own.yes(BOUNDARY), strict=True)
         melody, stylised = self._melody(voice, marks.melody if marks else None)
         return VoicePicture(
             voice.turns.owner,

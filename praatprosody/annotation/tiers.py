@@ -129,7 +129,7 @@ class VoiceAnnotation:
     def rows(self) -> Rows:
         units, marking, tasks = self.units, self.marking, self.fresh.models.tasks
         logits = marking.logits(PROMINENCE)
-        later = dict.fromkeys(task for task in (*_COLUMN_ORDER, *tasks) if task in tasks)
+        later = dict.fromkeys([*_COLUMN_ORDER, *tasks])
         columns = {
             "index": range(1, len(units) + 1),
             "start": [unit.start for unit in units],
@@ -145,9 +145,9 @@ class VoiceAnnotation:
             "unit": marking.unit,
             "speaker_id": self.voice.identity.id,
             **marking.columns(task for task in later if task != PROMINENCE),
+            "phrase_index": marking.phrase_indices,
+            "nuclear": marking.nuclear,
         }
-        if BOUNDARY in tasks:
-            columns |= {"phrase_index": marking.phrase_indices, "nuclear": marking.nuclear}
         return self.voice.rows(columns, middles(units))
 
     def _gather(self, role: str) -> None:

@@ -91,10 +91,3 @@ def recorded_options(folder: Path, command: str) -> dict[str, Any]:
             if (record := json.loads((folder / name).read_bytes()))["command"] == command:
                 return dict(record["options"])
     return {}
-
-
-def remembering_folder(command: str, inputs: Sequence[Any], out: str | Path | None) -> Path | None:
-    """Return the results folder whose options hold for a run: `out`, or else one of its inputs."""
-    folders = [absolute(out)] if out else []
-    folders += [item for item in inputs if isinstance(item, Path)]
-    return next((folder for folder in folders if recorded_options(folder, command)), None)

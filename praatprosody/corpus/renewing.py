@@ -7,11 +7,21 @@ from typing import Any
 
 from praatprosody.corpus.columns import add_columns
 from praatprosody.corpus.options import listed
-from praatprosody.corpus.sources import Source
+from praatprosody.corpus.origins import recorded_options
+from praatprosody.corpus.pairing import as_inputs
+from praatprosody.corpus.sources import Inputs, Source
 from praatprosody.folders import absolute
 
 # These hold for the whole folder. Each recording remembers its own tier, channel and columns.
 REMEMBERED = ("tracker", "with_tier")
+
+
+def last_run(command: str, inputs: Inputs, out: str | Path | None) -> tuple[Path, dict[str, Any]]:
+    """Return the results folder that holds for a run, and its options: `out`, else an input."""
+    folders = [absolute(out)] if out else []
+    folders += [item for item in as_inputs(inputs) if isinstance(item, Path) and item.is_dir()]
+    found = ((folder, recorded_options(folder, command)) for folder in folders)
+    return next((pair for pair in found if pair[1]), (Path(), {}))
 
 
 def remembered(recorded: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:

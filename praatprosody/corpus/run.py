@@ -20,8 +20,6 @@ from praatprosody.corpus.listing import Unused
 from praatprosody.corpus.options import CorpusOptions, listed
 from praatprosody.corpus.origins import (
     find_results,
-    recorded_options,
-    remembering_folder,
     whereabouts,
 )
 from praatprosody.corpus.outputs import Outputs
@@ -30,7 +28,7 @@ from praatprosody.corpus.placing import other_recordings, place
 from praatprosody.corpus.progress import progress
 from praatprosody.corpus.reading import Reading
 from praatprosody.corpus.remarks import about_pauses, about_unused
-from praatprosody.corpus.renewing import apply_options, column_names, remembered
+from praatprosody.corpus.renewing import apply_options, column_names, last_run, remembered
 from praatprosody.corpus.sources import Inputs, Source
 from praatprosody.corpus.turns import Need
 from praatprosody.corpus.workers import Cores, Failure, Workers, core_count
@@ -71,8 +69,8 @@ class Run(Outputs):
         **options: Unpack[CorpusOptions],
     ) -> None:
         self.inputs, self._renews = as_inputs(inputs), renews
-        folder = remembering_folder(command, self.inputs, out) if renews else None
-        self.remembered = remembered(recorded_options(folder, command), options) if folder else {}
+        recorded = last_run(command, inputs, out)[1] if renews else {}
+        self.remembered = remembered(recorded, options)
         self.options = options = cast(CorpusOptions, {**options, **self.remembered})
         self.input_names = input_names(self.inputs)
         self.reading = Reading(

@@ -12,9 +12,9 @@ import numpy as np
 from praatprosody.corpus.analysis import Voice
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.conventions import NO, YES
-from praatprosody.labelling.model import DEFAULT_MODEL, Model, likeliest, probability, shipped_model
+from praatprosody.labelling.model import DEFAULT_MODEL, Model, likeliest, probability
 from praatprosody.labelling.task import BOUNDARY, PROMINENCE, TASKS, Task
-from praatprosody.speech.marks import STAR, Marks, find_marks, mark_value
+from praatprosody.speech.marks import BOUNDARIES, STAR, STARS, TYPES, Marks, find_marks, mark_value
 from praatprosody.speech.syllables import syllables
 from praatprosody.speech.tiers import Interval, Tier, Word
 from praatprosody.speech.units import Floats
@@ -23,7 +23,6 @@ OneModel = str | Path | Model
 ModelChoice = OneModel | Sequence[OneModel] | Mapping[Task, OneModel]
 
 _SILENT_LOGIT = -10.0
-_TIER_ORDER = ("prominence", "accent-type", "boundary")
 
 
 @dataclass(frozen=True)
@@ -62,8 +61,7 @@ class Models:
     @property
     def roles(self) -> list[str]:
         """The names of the tasks' tiers, in the order in which they stand."""
-        roles = dict.fromkeys(task.tier for task in self.tasks)
-        return [*(role for role in _TIER_ORDER if roles.pop(role, False) is None), *roles]
+        return list(dict.fromkeys([STARS, TYPES, BOUNDARIES, *(task.tier for task in self.tasks)]))
 
     @property
     def features(self) -> list[str]:
@@ -87,8 +85,7 @@ def by_task(choice: ModelChoice) -> list[tuple[Task | None, OneModel]]:
 
 @cache
 def _shipped(syllables: bool) -> dict[Task, Model]:
-    tasks = [task for task in TASKS.values() if shipped_model(task).exists()]
-    return {task: Model.load(task=task, syllables=syllables).bare() for task in tasks}
+    return {task: Model.load(task=task, syllables=syllables).bare() for task in TASKS.values()}
 
 
 def units_of(voice: Voice, marks: Marks | None) -> list[Word]:

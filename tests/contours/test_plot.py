@@ -124,10 +124,10 @@ def test_the_same_input_gives_the_same_file():
 @pytest.mark.parametrize(
     ("inputs", "name", "wrong", "message"),
     [
-        (SENTENCE.parent, "one.png", {}, "Give --out a folder"),
-        (SENTENCE, "one.png", {"format": "pdf"}, "Leave --format out"),
+        (SENTENCE.parent, "one.png", {}, "Give `out=` a folder"),
+        (SENTENCE, "one.png", {"format": "pdf"}, "Leave `format=` out"),
         (SENTENCE, "one.jpg", {}, 'no format "jpg"'),
-        (SENTENCE, "out", {"start": 2, "end": 1}, "--start must come before"),
+        (SENTENCE, "out", {"start": 2, "end": 1}, "`start=` must come before"),
     ],
 )
 def test_mistakes_name_their_remedy(tmp_path, inputs, name, wrong, message):

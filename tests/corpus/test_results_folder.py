@@ -205,7 +205,7 @@ def test_a_folder_remembers_its_options_until_others_are_given(desk):
 @pytest.mark.parametrize(("command", "table"), [(pp.annotate, "words"), (pp.melody.code, "codes")])
 def test_the_tables_describe_the_folder_whatever_part_is_given(corpus, command, table):
     out = corpus.parent / "out"
-    command(corpus, out, fields="{language}/{speaker}_{item}")
+    command(corpus, out, coder="intsint", fields="{language}/{speaker}_{item}")
     whole, names = (out / f"{table}.csv").read_bytes(), grids(out)
     for inputs in (corpus / "english" / "austen_0890.wav", corpus / "russian", corpus.parent, out):
         assert command(inputs, out).failures == []

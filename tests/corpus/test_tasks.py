@@ -17,6 +17,7 @@ from correcting import (
 from making import write_grid
 
 import praatprosody as pp
+from praatprosody.annotation.plot import pictures
 from praatprosody.annotation.review import review_queue
 from praatprosody.io.textgrid import read_textgrid
 from praatprosody.labelling.task import PROMINENCE, Task
@@ -39,6 +40,18 @@ def cells(result, name):
 def checked_for(desk, role):
     marks = find_marks(read_textgrid(desk.output))[""]
     return "".join(str(int(own)) for own in marks.are_checked(marks.scores.labelled, role))
+
+
+@pytest.mark.parametrize("tier", [None, "none"])
+def test_the_shipped_models_give_every_tier_and_column(tmp_path, tier):
+    desk = Desk(tmp_path)
+    words = pp.annotate(desk.sound, desk.out, tier=tier).to_pandas()
+    assert read_textgrid(desk.output).names == ["words", *TIERS]
+    assert list(words.accent_type != "") == list(words.prominent == 1)
+    assert list(words.boundary_tone != "") == list(words.phrase_final == 1)
+    assert list(words.boundary_score >= 0.5) == list(words.phrase_final == 1)
+    assert words.phrase_final.iloc[-1] == 1 and words.phrase_index.iloc[0] == 1
+    assert words.nuclear.sum() == words[words.prominent == 1].phrase_index.nunique() > 0
 
 
 def test_corrected_stars_and_phrase_ends_carry_through(desk):
@@ -158,3 +171,16 @@ def test_any_task_gets_its_tier_its_column_and_its_corrections(tmp_path):
     desk.star("was", "")
     check(desk.output, 2.33, 3)
     assert run(0, 1, 0) == "contrast - given given given given given new"
+
+
+def test_the_figure_shows_the_tiers_as_they_stand(desk):
+    desk.star("not")
+    desk.star("not", "L*", TYPES)
+    desk.star("man", "H%", BOUNDARIES)
+    words = pictures(desk.out)[0].voices[0].words
+    assert [(word.accent, word.boundary) for word in words if word.accent or word.phrase_final] == [
+        ("L*", ""),
+        ("", "H%"),
+    ]
+    texts = {text.get_text() for axes in pp.plot(desk.out).figure().axes for text in axes.texts}
+    assert {"L*", "H%"} <= texts

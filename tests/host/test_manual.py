@@ -38,7 +38,16 @@ def test_the_command_line_page(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", ["recordings.md", "melody.md", "coders.md", "contours.md", "figures.md", "pitch.md"]
+    "page",
+    [
+        "annotating.md",
+        "recordings.md",
+        "melody.md",
+        "coders.md",
+        "contours.md",
+        "figures.md",
+        "pitch.md",
+    ],
 )
 def test_the_pages_that_work_on_the_examples(cli, desk, page):
     for command in commands(page):

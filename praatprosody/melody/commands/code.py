@@ -11,6 +11,7 @@ from praatprosody import contracts, registry
 from praatprosody.corpus.analysis import Analysis, Voice
 from praatprosody.corpus.columns import table_names
 from praatprosody.corpus.options import CorpusOptions, Out, Recordings, coder_option
+from praatprosody.corpus.renewing import last_run
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.declaration import command
@@ -19,14 +20,14 @@ from praatprosody.io.pitch import format_pitch_tier
 from praatprosody.io.tables import Rows
 from praatprosody.io.textgrid import format_textgrid
 from praatprosody.melody.codes import INDEX, TABLE, CodesFolder, ListedVoice, code_voice
-from praatprosody.melody.commands.options import Skip
+from praatprosody.melody.commands.options import SKIP
 from praatprosody.melody.notation import as_numbers, as_text
 from praatprosody.melody.stylisation import resynthesis, stylise_voice
 from praatprosody.options import Option, Spec
 from praatprosody.speech.coding import Coding
 from praatprosody.speech.marks import MELODY, tier_name
 from praatprosody.speech.tiers import Interval
-from praatprosody.speech.units import TIME_STEP
+from praatprosody.speech.units import TIME_STEP, Seconds
 
 UNITS = "units"
 
@@ -40,9 +41,12 @@ def code(
     out: Out = None,
     *,
     coder: Annotated[
-        Spec, coder_option("How melody is coded. See `plugins()`.")
-    ] = registry.DEFAULT_CODER,
-    skip: Skip = 0.0,
+        Spec | None,
+        coder_option(
+            f"How melody is coded. Default: as the results folder was, or {registry.DEFAULT_CODER}."
+        ),
+    ] = None,
+    skip: Annotated[Seconds | None, SKIP] = None,
     stylise: Annotated[bool, Option("Write the contour of the code as a PitchTier.")] = False,
     resynthesise: Annotated[bool, Option("Write the sound with that contour, as WAV.")] = False,
     **options: Unpack[CorpusOptions],
@@ -56,6 +60,14 @@ def code(
     --------
     >>> symbols = pp.melody.code("examples", coder=pp.coder("intsint")).to_pandas("codes.csv")
     """
+    recorded = last_run("melody code", inputs, out)[1]
+    kept = {
+        name: recorded[name]
+        for name, given in (("coder", coder), ("skip", skip))
+        if given is None and recorded.get(name, 0) not in (0, registry.DEFAULT_CODER)
+    }
+    coder = coder or kept.get("coder", registry.DEFAULT_CODER)
+    skip = skip or kept.get("skip", 0.0)
     if stylise or resynthesise:
         _check_decodes(coder)
     settings = {"coder": coder, "skip": skip, "stylise": stylise, "resynthesise": resynthesise}
@@ -70,6 +82,7 @@ def code(
         renews=True,
         **options,
     ) as run:
+        run.remembered |= kept
         run.include(run.others)
         run.reading = replace(run.reading, skip=skip)
         total = _Coded()

@@ -6,7 +6,8 @@ from praatprosody.corpus.options import PLUGIN, CorpusOptions, Names
 from praatprosody.options import Option
 from praatprosody.speech.units import Seconds
 
-Skip = Annotated[Seconds, Option("Leave out the start of each sound.", least=0, metavar="SECONDS")]
+SKIP = Option("Leave out the start of each sound.", least=0, metavar="SECONDS")
+Skip = Annotated[Seconds, SKIP]
 Only = Annotated[
     Names,
     Option(
