@@ -12,8 +12,9 @@ import numpy as np
 from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.journal import RECORD
 from praatprosody.corpus.options import CorpusOptions, Out, Recordings, Seed
-from praatprosody.corpus.origins import recorded_options, remembering_folder, whereabouts
+from praatprosody.corpus.origins import recorded_options, whereabouts
 from praatprosody.corpus.pairing import as_inputs
+from praatprosody.corpus.renewing import last_run
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Inputs, Source
@@ -83,9 +84,9 @@ def sample(
     """
     if out and Path(out, RECORD).exists():
         raise ProsodyError(f"{out} holds results already. A sample needs a new folder as `out=`.")
-    task, marked = find_task(task), remembering_folder("annotate", as_inputs(inputs), None)
+    task, (marked, recorded) = find_task(task), last_run("annotate", inputs, None)
     # The models whose marks are hidden, for `evaluate` to find.
-    models = recorded_options(marked, "annotate").get("model_files", []) if marked else []
+    models = recorded.get("model_files", [])
     own = {"task": task.name, "words": words, "annotators": annotators, "seed": seed}
     with Run("sample", inputs, out, settings=own | {"model_files": models}, **options) as run:
         listed = run.analyse(_stretches, stage="Listing", pool=False)
@@ -101,7 +102,7 @@ def sample(
         )
         rows = list(_write(run, drawn, task, people))
         for name in models:
-            run.write(name, Path(marked or "", name).read_bytes())
+            run.write(name, (marked / name).read_bytes())
         run.write_table("sample.csv", rows)
         speakers = len({own.person for stretches in drawn.values() for own in stretches})
         run.say(
