@@ -11,7 +11,7 @@ from praatprosody.io.audio import Audio
 from praatprosody.speech.marks import find_marks, middles, without
 from praatprosody.speech.pauses import Heard
 from praatprosody.speech.tiers import Grid, Interval, Tier, Word, seconds_covered
-from praatprosody.speech.utterance_tiers import find_utterance_tiers
+from praatprosody.speech.utterance_tiers import find_utterance_tiers, holds_utterances
 from praatprosody.speech.word_tiers import (
     WordTier,
     belongs_to,
@@ -134,6 +134,7 @@ def _tiers(
 def _may_hold_words(grid: Grid) -> bool:
     tiers = _users_tiers(grid)
     speakers = find_utterance_tiers(tiers)
+    speakers = speakers if any(holds_utterances(speaker.words) for speaker in speakers) else []
     # The tiers of a speaker who says little look like words, and share their boundaries.
     turns = {item[:2] for speaker in speakers for item in speaker.words}
     others = (words for words in map(words_of, tiers) if {w[:2] for w in words} - turns)

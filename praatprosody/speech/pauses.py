@@ -102,7 +102,7 @@ def _on_silence(labelled: Sequence[Interval], spans: Spans, quiet: Mask, muted: 
         return set()
     labels = np.array([item.text for item in labelled])
     # A name that was silenced for privacy is still a word, unless its label fills other silences.
-    erased = spans.mean(muted.astype(float)) > 0.5
+    erased = (spans.mean(muted.astype(float)) > 0.5) & (spans.lengths * TIME_STEP <= _LONGEST_WORD)
     often = {label for label, count in Counter(labels[silent].tolist()).items() if count > 1}
     return often | set(labels[silent & ~erased].tolist())
 

@@ -276,3 +276,11 @@ def test_syllables_of_speakers_on_utterance_tiers_get_tiers_of_their_own(tmp_pat
     assert {(row["speaker"], float(row["start"]) > 3) for row in first} == {("a/A", 0), ("a/B", 1)}
     assert "B - prominence" in pp.read_textgrid(tmp_path / "out" / "a.TextGrid").names
     assert pp.annotate(tmp_path / "out", tmp_path / "two").table("words.csv") == first
+
+
+def test_utterances_without_spaces_keep_speakers_apart_too(tmp_path):
+    write_sound(tmp_path / "a.wav", np.r_[voice(110), voice(220)])
+    write_grid(tmp_path / "a.TextGrid", 2, {"tx@A": [(0, 1, "你好吗")], "tx@B": [(1, 2, "很好")]})
+    with Run("test", tmp_path, None, need="any") as run:
+        assert [value for _, value in run.analyse(median_of_each)] == [{"A": 110, "B": 220}]
+    assert "No tier has a usual name" in pp.annotate(tmp_path).failures[0]
