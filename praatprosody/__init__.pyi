@@ -22,9 +22,9 @@ from .io.audio import read_recording as read_recording
 from .io.tables import read_table as read_table
 from .io.textgrid import read_textgrid as read_textgrid
 from .labelling.sample import sample as sample
+from .measures.profile import profile as profile
 from .melody.cleaning import clean_contour as clean_contour
 from .melody.segmentation import random_segmentations as random_segmentations
-from .melody.units import interpausal_units as interpausal_units
 from .options import option as option
 from .registry import backend as backend
 from .registry import coder as coder
@@ -32,11 +32,13 @@ from .registry import feature_sets as feature_sets
 from .registry import plugins as plugins
 from .registry import tracker as tracker
 from .shipped import copy_examples as copy_examples
+from .speech.cleaning import clean_contour as clean_contour
 from .speech.coding import Coding as Coding
 from .speech.coding import Embedding as Embedding
 from .speech.coding import Symbol as Symbol
 from .speech.coding import Unit as Unit
 from .speech.intensity import intensity as intensity
+from .speech.interpausal import interpausal_units as interpausal_units
 from .speech.loudness import loudness as loudness
 from .speech.loudness import smooth as smooth
 from .speech.pitch import PitchTrack as PitchTrack

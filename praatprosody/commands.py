@@ -43,6 +43,12 @@ COMMANDS = (
         "annotation.plot",
         "Draw F0 and its stylisation over the words, with prominence and symbols.",
     ),
+    Command(
+        "profile",
+        "profile",
+        "measures.profile",
+        "Tempo, pauses, pitch, rhythm and accents: a row for each speaker.",
+    ),
     Command("pitch", "track_pitch", "corpus.pitch", "Track F0: a pitch file for each sound."),
     Command(
         "sample",

@@ -1,8 +1,9 @@
 """One recording, opened and measured: its voices, each with words, pitch and intensity."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -101,6 +102,14 @@ class Analysis:
         return find_turns(
             grid, self.audio, wanted, need, self.notes, pauses=self.pauses, listen=self._listen
         )
+
+    @cached_property
+    def word_turns(self) -> list[Turns]:
+        """The speakers' words, where `tier=` names other intervals. Unclear words are left out."""
+        find = partial(find_turns, pauses=self.pauses, listen=self._listen)
+        with suppress(ProsodyError):
+            return find(self.grid, self.audio, self.source.tier, "words", [])
+        return []
 
     @property
     def pauses(self) -> tuple[str, ...]:
@@ -247,6 +256,13 @@ class Voice:
     def speaker(self) -> Speaker:
         pooled = self.analysis.pooled.get(self.identity.person)
         return pooled or Speaker.from_tallies(self.identity.name, *self.tallies)
+
+    def by_words(self) -> "Voice":
+        """Return the same speaker with their words, where this voice has another tier."""
+        if self.analysis.reading.need != "intervals":
+            return self
+        own = (turns for turns in self.analysis.word_turns if turns.owner == self.turns.owner)
+        return replace(self, turns=next(own, Turns("", self.turns.owner, [], None)))
 
     def spoken(self, words: Sequence[Word]) -> list[Word]:
         """Return the words as they are measured: without any silence at their edges."""

@@ -12,7 +12,7 @@ from praatprosody.corpus.analysis import Voice
 from praatprosody.errors import ProsodyError
 from praatprosody.io.pitch import format_pitch, format_pitch_tier
 from praatprosody.io.praat_objects import call, object_from_bytes, sound_from_samples
-from praatprosody.melody.cleaning import clean_contour
+from praatprosody.speech.cleaning import clean_contour
 from praatprosody.speech.coding import Coding
 from praatprosody.speech.pitch import PitchTrack
 from praatprosody.speech.recording import Recording, Samples

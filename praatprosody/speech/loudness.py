@@ -46,20 +46,26 @@ def _gaussian(sd: Seconds) -> Floats:
     return np.asarray(kernel / kernel.sum(), np.float32)
 
 
-def _loudness(recording: Recording) -> Loudness:
-    power = np.zeros((2, recording.frame_count), np.float32)
-    early, late, bands = _transform()
+def band_powers(recording: Recording, bands: tuple[tuple[int, int], ...]) -> Floats:
+    """Return a row of power for each band, given as its lowest and highest frequency in Hz."""
+    power = np.zeros((len(bands), recording.frame_count), np.float32)
+    early, late, members = _transform(bands)
     pieces = recording.pieces(_RATE, seconds=10, margin=TIME_STEP, quality="MQ")
     for first, count, _, samples in pieces:
         hops = samples.reshape(-1, _HOP)
         spectra = hops[:count] @ early
         spectra += hops[1 : count + 1] @ late
-        power[:, first : first + count] = bands @ np.square(spectra, out=spectra).T
+        power[:, first : first + count] = members @ np.square(spectra, out=spectra).T
+    return power
+
+
+def _loudness(recording: Recording) -> Loudness:
+    power = band_powers(recording, ((LOWEST, HIGHEST), (UPPER, HIGHEST)))
     return Loudness(*(np.cbrt(smooth(band, _RIPPLE)) for band in power))
 
 
 @cache
-def _transform() -> tuple[Floats, Floats, Floats]:
+def _transform(bands: tuple[tuple[int, int], ...]) -> tuple[Floats, Floats, Floats]:
     """Return a Hann-windowed Fourier transform, in halves of one hop, and each band's bins.
 
     For so short a window, a matrix product is several times as fast as NumPy's FFT.
@@ -69,4 +75,5 @@ def _transform() -> tuple[Floats, Floats, Floats]:
     phase = 2 * np.pi * time * bins
     waves = np.sin(np.pi * time / _WINDOW) ** 2 * np.hstack([np.cos(phase), np.sin(phase)])
     early, late = np.split(waves.astype(np.float32), 2)
-    return early, late, np.tile([bins >= LOWEST, bins >= UPPER], 2).astype(np.float32)
+    members = [(low <= bins) & (bins <= high) for low, high in bands]
+    return early, late, np.tile(members, 2).astype(np.float32)

@@ -70,6 +70,10 @@ class Spans:
         count = self.count(contour)
         return self.sum(contour) / np.where(count > 0, count, np.nan)
 
+    def share(self, mask: NDArray[np.bool_]) -> Floats:
+        """Return the share of each span's frames that `mask` marks."""
+        return self._total(mask[self.frames]) / np.where(self.lengths > 0, self.lengths, np.nan)
+
     def sd(self, contour: Floats) -> Floats:
         """Return the sample standard deviation, which needs two frames."""
         squares = (contour[self.frames] - self.mean(contour)[self.owners]) ** 2

@@ -3,7 +3,7 @@
 from bisect import bisect, bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,6 +37,18 @@ def seconds_covered(intervals: Sequence[Interval], by: Sequence[Interval]) -> Fl
     after = np.cumsum(finishes - begins)
     times, covered = np.c_[begins, finishes].ravel(), np.c_[np.r_[0, after[:-1]], after].ravel()
     return np.asarray(np.interp(ends, times, covered) - np.interp(starts, times, covered))
+
+
+def shared_with(interval: Interval, items: Sequence[Any]) -> list[int]:
+    """Return the places of the items that lie half in the interval, or that fill half of it."""
+    first = bisect_left(items, interval.start, key=lambda item: item.end)
+    stop = bisect(items, interval.end, key=lambda item: item.start)
+    return [
+        place
+        for place, (start, end, *_) in enumerate(items[first:stop], first)
+        if 2 * (min(end, interval.end) - max(start, interval.start))
+        >= min(end - start, interval.end - interval.start)
+    ]
 
 
 @dataclass(frozen=True)

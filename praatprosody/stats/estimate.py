@@ -25,13 +25,30 @@ class Estimate(NamedTuple):
 
 def mean_of(values: Floats) -> Estimate:
     """Return the mean of independent values, with Student's interval. NaN is left out."""
-    from scipy.special import stdtrit
+    mean, variance, freedom = _moments(values)
+    return _around(mean, variance, freedom)
 
+
+def difference_of(values: Floats, others: Floats) -> Estimate:
+    """Return the difference between the means of two unrelated samples, with Welch's interval."""
+    means, variances, freedoms = np.transpose([_moments(values), _moments(others)])
+    with np.errstate(divide="ignore", invalid="ignore"):
+        freedom = variances.sum() ** 2 / (variances**2 / freedoms).sum()
+    return _around(float(means[0] - means[1]), float(variances.sum()), float(freedom))
+
+
+def _moments(values: Floats) -> tuple[float, float, float]:
+    """Return the mean, the variance of that mean, and its degrees of freedom."""
     known = values[~np.isnan(values)]
     if len(known) < 2:
-        return Estimate(float(known[0]) if len(known) else math.nan)
-    mean = float(known.mean())
-    margin = float(stdtrit(len(known) - 1, 0.975) * known.std(ddof=1) / math.sqrt(len(known)))
+        return float(known[0]) if len(known) else math.nan, math.nan, math.nan
+    return float(known.mean()), float(known.var(ddof=1)) / len(known), len(known) - 1
+
+
+def _around(mean: float, variance: float, freedom: float) -> Estimate:
+    from scipy.special import stdtrit
+
+    margin = float(stdtrit(freedom, 0.975)) * math.sqrt(variance)
     return Estimate(mean, mean - margin, mean + margin)
 
 

@@ -6,9 +6,9 @@ from making import EXAMPLES, voice, write_grid, write_sound
 
 import praatprosody
 from praatprosody import ProsodyError, Spans, contours
-from praatprosody.melody.contours.grouping import group
-from praatprosody.melody.contours.means import mean_contour
-from praatprosody.melody.contours.shape import Contour
+from praatprosody.measures.contour import Contour
+from praatprosody.melody.contours.clustering import group
+from praatprosody.melody.contours.means import Contours, mean_contour
 from praatprosody.melody.model import MelodyModel
 
 
@@ -71,7 +71,7 @@ def test_means_by_two_columns(tunes, options, tmp_path):
 
 def test_a_talkative_speaker_counts_once_in_a_mean():
     values = np.array([[0.0]] * 8 + [[3.0], [6.0]])
-    (row,) = mean_contour(values, np.array([*"aaaaaaaabc"]))
+    (row,) = mean_contour(Contours(values, np.array([*"aaaaaaaabc"])), "speakers")
     assert (row["mean"], row["high"]) == pytest.approx((3, 3 + 4.303 * 3 / 3**0.5), abs=0.01)
 
 

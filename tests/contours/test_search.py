@@ -1,9 +1,20 @@
+from dataclasses import dataclass
+
 import numpy as np
 import parselmouth
 import pytest
 from making import EXAMPLES, SENTENCE, voice, write_sound
 
-from praatprosody import Bundle, ProsodyError, contours, read_table
+from praatprosody import (
+    Bundle,
+    ProsodyError,
+    annotate,
+    coder,
+    contours,
+    melody,
+    plugins,
+    read_table,
+)
 from praatprosody.melody.contours.queries import read_query
 
 
@@ -72,3 +83,61 @@ def test_hits_in_real_speech_have_their_words_and_are_in_order():
 def test_a_bad_query_says_why(tunes, options, like, message):
     with pytest.raises(ProsodyError, match=message):
         contours.search(tunes, like=like, **options)
+
+
+def test_a_search_takes_any_coder_or_a_model(tunes, options):
+    codes = melody.code(SENTENCE, coder="intsint").to_pandas("codes.csv")
+    found = contours.search(SENTENCE, like=" ".join(codes.symbol[:3]), coder="intsint", top=1)
+    (hit,) = found.to_pandas("hits.csv").itertuples()
+    assert hit.distance == 0 and hit.start == pytest.approx(codes.start[0], abs=0.01)
+    ngrams, directions = (
+        (("e",), ("f",), ("E",), ("F",)),
+        np.array([[1.0, 0], [1, 0], [0, 1], [0, 1]]),
+    )
+    model = melody.MelodyModel("slopes", "counts", "fast", ngrams, directions, np.ones(4))
+    for like in ("F", "low/slow.wav:1.5-2.2"):
+        hits = contours.search(tunes, like=like, model=model, top=5, **options).to_pandas(
+            "hits.csv"
+        )
+        assert set(hits.label) == {"fall"}
+    for how in ({"model": model}, {"coder": "slopes"}):
+        clusters = contours.cluster(tunes, clusters=3, **how, **options).to_pandas("clusters.csv")
+        assert clusters.groupby("cluster").label.nunique().tolist() == [1, 1, 1]
+
+
+def test_a_renamed_copy_of_the_default_coder_finds_the_same():
+    @dataclass(frozen=True)
+    class Copy(type(coder())):
+        name = "copy-of-slopes"
+
+    before = list(plugins().entries)
+    try:
+        for like in ("c=", "3,-3"):
+            ours, theirs = (
+                contours.search(EXAMPLES, like=like, coder=own).read("hits.csv")
+                for own in (None, Copy())
+            )
+            assert ours == theirs
+        for command, table in (
+            (contours.vectors, "vectors.csv"),
+            (contours.cluster, "clusters.csv"),
+        ):
+            assert command(EXAMPLES, coder="slopes").read(table) == command(
+                EXAMPLES, coder=Copy()
+            ).read(table)
+    finally:
+        plugins().entries[:] = before
+
+
+def test_phrases_and_tunes_need_no_tier():
+    sound = Bundle(parselmouth.Sound(str(EXAMPLES / "english" / "austen_0870.wav")))
+    words = annotate(sound).to_pandas()
+    phrases, tunes = (contours.vectors(sound, each=each).to_pandas() for each in ("phrase", "tune"))
+    assert list(phrases.start) == list(words.groupby("phrase_index").start.min())
+    assert list(tunes.start) == list(words[words.nuclear == 1].start) and set(tunes.end) <= set(
+        phrases.end
+    )
+    assert tunes.label[0].startswith(words[words.nuclear == 1].accent_type.iloc[0])
+    clustered = contours.cluster(sorted(EXAMPLES.rglob("*.wav")), each="tune", clusters=2)
+    assert "cluster" in clustered.textgrid("austen_0870").to_tgt().get_tier_names()
+    assert len(contours.search(EXAMPLES, like="-4", each="tune", top=2).table("hits.csv")) == 2

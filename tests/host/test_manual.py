@@ -45,6 +45,8 @@ def test_the_command_line_page(cli, tmp_path):
         "melody.md",
         "coders.md",
         "contours.md",
+        "measures.md",
+        "profile.md",
         "figures.md",
         "pitch.md",
     ],

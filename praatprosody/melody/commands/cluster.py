@@ -8,7 +8,14 @@ from typing import Annotated, NamedTuple, Unpack
 import numpy as np
 
 from praatprosody.corpus.analysis import Analysis
-from praatprosody.corpus.options import FigureFormat, Format, Out, Recordings, Seed, listed
+from praatprosody.corpus.options import (
+    FigureFormat,
+    Format,
+    Out,
+    Recordings,
+    Seed,
+    listed,
+)
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Source
@@ -16,22 +23,27 @@ from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError, explain
 from praatprosody.io.tables import Rows
 from praatprosody.io.textgrid import format_textgrid
-from praatprosody.melody.commands.options import IntervalOptions, Only
-from praatprosody.melody.contours.grouping import group
-from praatprosody.melody.contours.intervals import (
-    Table,
-    chosen_intervals,
+from praatprosody.melody.contours.choosing import (
+    Choice,
+    Columns,
     count_intervals,
-    interval_table,
     paths_of,
     row_of,
 )
-from praatprosody.melody.contours.means import mean_contour
-from praatprosody.melody.contours.shape import Contour
+from praatprosody.melody.contours.clustering import group
+from praatprosody.melody.contours.describing import Description
+from praatprosody.melody.contours.means import Contours, band_for, mean_contour
+from praatprosody.melody.contours.options import (
+    Each,
+    Embedding,
+    IntervalOptions,
+    Only,
+    Stylisation,
+)
 from praatprosody.options import Option
 from praatprosody.speech.marks import tier_name
 from praatprosody.speech.spans import Indices
-from praatprosody.speech.tiers import Interval
+from praatprosody.speech.tiers import Grid, Interval
 from praatprosody.speech.units import Floats
 
 MOST_CLUSTERS = 24
@@ -44,7 +56,7 @@ _WEAK = 0.25  # the usual rule of thumb for a silhouette that shows no structure
     Form(
         "Cluster contours",
         "clusters",
-        ("tier", "only", "fields", "metadata", "with_tier", "pitch", "clusters"),
+        ("tier", "only", "each", "fields", "metadata", "with_tier", "pitch", "clusters"),
         {"tier": "words"},
         script=("cluster_contours", "tier", "fields", "clusters"),
     ),
@@ -63,6 +75,9 @@ def cluster(
         ),
     ] = None,
     only: Only = None,
+    each: Each = None,
+    coder: Stylisation = None,
+    model: Embedding = None,
     format: Format = "png",
     seed: Seed = 0,
     **options: Unpack[IntervalOptions],
@@ -77,10 +92,24 @@ def cluster(
     >>> sorted(set(pp.contours.cluster("examples", clusters=2).to_pandas("prototypes.csv").cluster))
     [1, 2]
     """
-    only = listed(only)
-    settings = {"clusters": clusters, "only": only, "seed": seed}
-    with Run("melody cluster", inputs, out, need="intervals", settings=settings, **options) as run:
-        files = dict(run.analyse(partial(_describe, only)))
+    choice, description = Choice(listed(only), each), Description.of(coder, model)
+    settings: dict[str, object] = {
+        "clusters": clusters,
+        "only": choice.only,
+        "each": each,
+        "seed": seed,
+    }
+    settings |= {"coder": coder, "model": model}
+    with Run(
+        "melody cluster",
+        inputs,
+        out,
+        need=choice.need,
+        settings=settings,
+        **description.for_run,
+        **options,
+    ) as run:
+        files = dict(run.analyse(partial(_describe, choice, description)))
         parts = [part for own in files.values() for part in own]
         total = sum(len(part.vectors) for part in parts)
         members = [
@@ -89,7 +118,7 @@ def cluster(
             for part in own
             for index in np.flatnonzero(~np.isnan(part.vectors[:, 0])).tolist()
         ]
-        count_intervals(run, total, total - len(members))
+        count_intervals(run, total, total - len(members), description.lack)
         vectors = np.concatenate([part.vectors for part in parts])
         groups, distances, silhouettes = group(vectors[~np.isnan(vectors[:, 0])], clusters, seed)
         for (_, part, index), number, distance in zip(members, groups, distances, strict=True):
@@ -97,6 +126,7 @@ def cluster(
             part.table["distance"][index] = round(float(distance), 3)
         for source, own in files.items():
             _write_file(run, source, own)
+        _remove_stale_tiers(run)
         _write_silhouettes(run, silhouettes, int(groups.max()) + 1)
         _write_clusters(run, members, groups, distances, format, seed)
     return run.result
@@ -105,11 +135,13 @@ def cluster(
 class _Described(NamedTuple):
     """One voice's intervals."""
 
-    table: Table
+    table: Columns
     vectors: Floats
     contours: Floats
     owner: str
     person: str
+    start: float
+    end: float
 
 
 class _Member(NamedTuple):
@@ -118,14 +150,27 @@ class _Member(NamedTuple):
     row: int
 
 
-def _describe(only: Sequence[str], analysis: Analysis) -> list[_Described]:
+def _describe(choice: Choice, description: Description, analysis: Analysis) -> list[_Described]:
     parts = []
-    for voice, intervals in chosen_intervals(analysis, only):
-        contour, spans = Contour.of(voice), voice.spans(intervals)
-        undecided = {name: [None] * len(intervals) for name in ("cluster", "distance")}
-        table = interval_table(voice, intervals, undecided)
-        described = contour.vectors(spans), contour.slices(spans)
-        parts.append(_Described(table, *described, voice.turns.owner, voice.identity.person))
+    for chosen in choice.of(analysis):
+        voice, intervals = chosen.voice, chosen.intervals
+        contour = description.contour(voice)
+        table = chosen.table({name: [None] * len(intervals) for name in ("cluster", "distance")})
+        vectors, slices = (
+            description.vectors(voice, contour, intervals),
+            contour.slices(voice.spans(intervals)),
+        )
+        parts.append(
+            _Described(
+                table,
+                vectors,
+                slices,
+                voice.turns.owner,
+                voice.identity.person,
+                analysis.audio.start,
+                analysis.audio.end,
+            )
+        )
     return parts
 
 
@@ -137,14 +182,26 @@ def _write_file(run: Run, source: Source, parts: Sequence[_Described]) -> None:
     except (ProsodyError, OSError) as error:
         run.fail(source.file, explain(error))
         return
-    if grid is None:
+    if grid is None and not parts:
         return
+    grid = grid or Grid(parts[0].start, parts[0].end)
     for part in parts:
         rows = zip(*(part.table[name] for name in ("start", "end", "cluster")), strict=True)
         labelled = [Interval(start, end, str(number or "")) for start, end, number in rows]
         grid = grid.with_tier(tier_name(part.owner, "cluster"), labelled)
     grid = grid if parts else grid.with_tier("cluster", [])
     run.write(f"{source.stem}.TextGrid", format_textgrid(grid), file=source.file)
+
+
+def _remove_stale_tiers(run: Run) -> None:
+    """The numbers in an earlier run's TextGrids are those of other clusters."""
+    if folder := run.folder:
+        ours = {
+            name for name, own in folder.entries.items() if own[-1].get("command") == folder.command
+        }
+        for name in sorted(ours - set(run.result.outputs)):
+            if name.endswith(".TextGrid"):
+                folder.remove(name)
 
 
 def _write_silhouettes(run: Run, silhouettes: dict[int, float], count: int) -> None:
@@ -168,13 +225,16 @@ def _write_clusters(
     form: FigureFormat | None,
     seed: int,
 ) -> None:
-    prototypes, means, summary, contours = [], [], [], []
-    for number in range(1, groups.max() + 2):
-        places = np.flatnonzero(groups == number - 1)
+    prototypes, means, summary = [], [], []
+    numbered = [np.flatnonzero(groups == number) for number in range(groups.max() + 1)]
+    pitch = np.array([part.contours[index] for _, part, index in members])
+    people = np.array([member.part.person for member in members])
+    contours = [Contours(pitch[places], people[places]) for places in numbered]
+    band = band_for(contours)
+    for number, places in enumerate(numbered, 1):
         own = [members[place] for place in places.tolist()]
         source, nearest, row = own[int(distances[places].argmin())]
-        contours.append(np.array([part.contours[index] for _, part, index in own]))
-        points = mean_contour(contours[-1], np.array([member.part.person for member in own]))
+        points = list(mean_contour(contours[number - 1], band))
         means += [
             {"cluster": number, **point, "prototype": round(pitch, 3)}
             for point, pitch in zip(points, nearest.contours[row].tolist(), strict=True)
@@ -189,4 +249,6 @@ def _write_clusters(
     if form:
         from praatprosody.report.contours import draw_clusters
 
-        run.figure(f"clusters.{form}", partial(draw_clusters, means, contours, seed))
+        over = band if run.speakers_known or band == "intervals" else "files"
+        drawn = [own.pitch for own in contours]
+        run.figure(f"clusters.{form}", partial(draw_clusters, means, drawn, over, seed))

@@ -1,47 +1,85 @@
-"""The `melody contours` command: time-normalised F0 and the usual measures of each interval."""
+"""The `melody contours` command: time-normalised F0, measures, and the alignment of accents."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Annotated, NamedTuple, Unpack
+from typing import Annotated, Any, NamedTuple, Unpack
 
 import numpy as np
 
-from praatprosody.corpus.analysis import Analysis, Voice
-from praatprosody.corpus.options import FigureFormat, Format, Recordings, TableOut, listed
+from praatprosody.corpus.analysis import Analysis
+from praatprosody.corpus.columns import find_column, table_names
+from praatprosody.corpus.options import (
+    FigureFormat,
+    Format,
+    Names,
+    Recordings,
+    TableOut,
+    listed,
+)
 from praatprosody.corpus.outputs import split_out
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
 from praatprosody.io.tables import Rows
-from praatprosody.melody.commands.options import IntervalOptions, Only
-from praatprosody.melody.contours.intervals import (
-    Table,
-    chosen_intervals,
+from praatprosody.measures.accents import measure_accents
+from praatprosody.measures.contour import POINTS, Contour
+from praatprosody.measures.intervals import measure_intervals
+from praatprosody.melody.contours.choosing import (
+    Choice,
     count_intervals,
-    interval_table,
     row_of,
 )
-from praatprosody.melody.contours.means import mean_contour
-from praatprosody.melody.contours.shape import POINTS, Contour, positions
+from praatprosody.melody.contours.curve_tables import Curves
+from praatprosody.melody.contours.curves import Across, Layout, names_by_curve, parts_of
+from praatprosody.melody.contours.means import Contours, band_for, difference, mean_contour
+from praatprosody.melody.contours.options import (
+    Each,
+    IntervalOptions,
+    Only,
+)
 from praatprosody.options import Option
-from praatprosody.speech.marks import middles
-from praatprosody.speech.spans import Spans
-from praatprosody.speech.tiers import Interval, edges_of
-from praatprosody.speech.units import TIME_STEP, Floats, hertz
+from praatprosody.speech.units import Floats
 
 MOST_POINTS = 1000
+MOST_PARTS = 100
+_MOST_COMPARED = 5
+_OTHER_TABLES = (
+    "intervals.csv",
+    "accents.csv",
+    "curves.csv",
+    "mean-contours.csv",
+    "differences.csv",
+)
+_GROUPING = ("label", "word", "speaker", "speaker_id", "file", "tier", "start", "end")
+_OF_MEANS = (
+    "intervals",
+    "speakers",
+    "point",
+    "position",
+    "measured",
+    "mean",
+    "low",
+    "high",
+    "band_over",
+    "part",
+    "part_name",
+    "reference",
+    "difference",
+    "paired",
+)
+_ONE_PART = Layout([""], by_name=True)
 
-_MEANS_COLUMNS = ("intervals", "speakers", "point", "position", "measured", "mean", "low", "high")
+Group = tuple[str, ...]
 
 
 @command(
-    "melody contours recordings --tier target --by speaker --out contours",
+    "melody contours recordings --tier target --across context --by speaker --out contours",
     Form(
         "Extract contours",
         "contours",
-        ("tier", "only", "fields", "metadata", "with_tier", "pitch", "by", "format"),
+        ("tier", "only", "each", "across", "fields", "metadata", "with_tier", "by", "format"),
         {"tier": "words"},
         script=("extract_contours", "tier", "fields", "by"),
     ),
@@ -54,7 +92,7 @@ def extract(
         int, Option("How many points each interval gets.", least=2, most=MOST_POINTS)
     ] = POINTS,
     by: Annotated[
-        str | Sequence[str] | None,
+        Names,
         Option(
             "A mean for each value of this column; a second gives panels.",
             metavar="COLUMN",
@@ -62,160 +100,184 @@ def extract(
         ),
     ] = "label",
     only: Only = None,
+    each: Each = None,
+    across: Annotated[
+        Across | None,
+        Option(
+            "Make one curve of all the intervals of a sentence, or of each interval with "
+            "its context: the speech before and after it.",
+            label="Curves across",
+            hint="A curve can run across a sentence's intervals, or an interval and its context.",
+        ),
+    ] = None,
     format: Format = "png",
     **options: Unpack[IntervalOptions],
 ) -> Result:
-    """Write `contours.csv`, `intervals.csv`, and `mean-contours.csv` with its figure.
+    """Measure intervals, their contours and their accents, and draw the mean contours.
 
-    `by` names the column whose values get a line each and, if it names a second, the one whose
-    values get a panel each. `only` keeps the intervals with these labels. With `format=None`
-    there is no figure.
+    The tables are `intervals.csv`, `accents.csv`, `contours.csv` with a row for each point,
+    `curves.csv` with a row for each curve and no gaps, `mean-contours.csv` and, for a few groups,
+    `differences.csv`. With `format=None` there is no figure.
 
     Examples
     --------
     >>> result = pp.contours.extract("examples", fields="{language}/{item}", by="language")
     >>> figure = result.figure()
     """
-    by, only = listed(by) or ("label",), listed(only)
+    by, choice = listed(by) or ("label",), Choice(listed(only), each)
     if len(set(by)) < len(by) or len(by) > 2:
         raise ProsodyError("Give `by=` one column for the lines, and at most one more for panels.")
+    if across == "intervals" and by == ("label",):
+        by = ("tier",)  # the labels run along the curve, so there is one line
     folder, name = split_out(out, "contours.csv")
-    if name in ("intervals.csv", "mean-contours.csv"):
+    if name in _OTHER_TABLES:
         raise ProsodyError(f"{name} is another of this command's tables. Give `out=` a folder.")
-    settings = {"points": points, "by": by, "only": only}
+    settings = {"points": points, "by": by, "only": choice.only, "each": each, "across": across}
     with Run(
-        "melody contours", inputs, folder, need="intervals", settings=settings, **options
+        "melody contours", inputs, folder, need=choice.need, settings=settings, **options
     ) as run:
-        _check_columns(by, run)
-        groups: dict[tuple[str, ...], list[tuple[Floats, str]]] = defaultdict(list)
-        total = 0
-        for _, parts in run.analyse(partial(_measure, points, by, only)):
-            for part in parts:
-                run.append(name, part.points)
-                run.append("intervals.csv", part.intervals)
-                total += len(part.groups)
-                for group, contour in zip(part.groups, part.contours, strict=True):
-                    if not np.isnan(contour).all():
-                        groups[group].append((contour, part.person))
-        count_intervals(run, total, total - sum(map(len, groups.values())))
-        _write_means(run, groups, by, format)
+        users = [*run.columns, *run.reading.with_tier]
+        columns = [find_column(column, users, _GROUPING, "`by=`") for column in by]
+        voices = []
+        for _, measured in run.analyse(partial(_measure, choice, across, points, columns)):
+            for voice in measured:
+                for table, rows in voice.tables.items():
+                    run.append(name if table == "contours.csv" else table, rows)
+                voices.append(voice._replace(tables={}))
+        count_intervals(run, sum(own.count for own in voices), sum(own.missing for own in voices))
+        layout = _write_joined(run, name, voices, across) if across else _ONE_PART
+        _write_means(run, _grouped(voices, layout), layout, table_names(by, _OF_MEANS), format)
     return run.result
 
 
-def _check_columns(by: Sequence[str], run: Run) -> None:
-    known = dict.fromkeys(
-        ["label", "speaker", "file", "tier", *run.columns, *run.reading.with_tier]
-    )
-    for name in by:
-        if name not in known:
-            raise ProsodyError(
-                f'There is no column "{name}" for `by=`. Choose from: {", ".join(known)}; '
-                "or add it with `fields=`, `metadata=` or `with_tier=`."
+class _Measured(NamedTuple):
+    """One voice. Curves across intervals wait for their layout, which takes all the files."""
+
+    tables: dict[str, Rows]
+    joined: Curves | None
+    pitch: Floats
+    groups: list[Group]
+    person: str
+    count: int  # type: ignore[assignment]
+    missing: int
+
+
+def _measure(
+    choice: Choice, across: Across | None, points: int, by: Sequence[str], analysis: Analysis
+) -> list[_Measured]:
+    voices = []
+    for chosen in choice.of(analysis):
+        voice, contour, size = chosen.voice, Contour.of(chosen.voice), len(chosen.intervals)
+        parts = parts_of(chosen, across)
+        curves = Curves.of(chosen, contour, parts, points, joined=bool(across))
+        tables = (
+            {}
+            if across
+            else {
+                "contours.csv": curves.point_rows(_ONE_PART),
+                "curves.csv": curves.whole_rows(_ONE_PART)[0],
+            }
+        )
+        spans = voice.spans(chosen.intervals)
+        usable = contour.usable(spans)
+        measures = {
+            "interval": range(1, size + 1),
+            **measure_intervals(voice, chosen.intervals),
+            "semitones_mean": np.where(usable, spans.mean(contour.pitch), np.nan).round(3),
+            "speaker_median": round(voice.speaker.f0_median, 2),
+        }
+        tables["intervals.csv"] = Rows.of(chosen.table(measures | chosen.holders), size)
+        singled_out = bool(choice.only) or not (
+            choice.each or voice.turns.tier == chosen.marking.voice.turns.tier
+        )
+        if accents := measure_accents(
+            chosen.marking, contour, chosen.intervals, singled_out=singled_out
+        ):
+            middles = [
+                (start + end) / 2
+                for start, end in zip(accents["start"], accents["end"], strict=True)
+            ]
+            tables["accents.csv"] = voice.rows(accents | {"speaker_id": voice.identity.id}, middles)
+        named = chosen.table({"word": chosen.holders["word"]})
+        grouping = {column: named[column] for column in by}
+        groups = [tuple(map(str, row_of(grouping, part.chosen).values())) for part in parts]
+        joined, missing = curves if across else None, int((~usable).sum())
+        voices.append(
+            _Measured(
+                tables, joined, curves.points.pitch, groups, voice.identity.person, size, missing
             )
+        )
+    return voices
+
+
+def _write_joined(run: Run, name: str, voices: Sequence[_Measured], across: Across) -> Layout:
+    joined = [voice.joined for voice in voices if voice.joined]
+    names = [own for curves in joined for own in names_by_curve(curves.parts)]
+    layout, whole = Layout.of(names, across), 0
+    if len(layout.names) > MOST_PARTS:
+        raise ProsodyError(
+            f"A sentence has {len(layout.names)} intervals, and a curve can have {MOST_PARTS}. "
+            "Choose a tier of larger intervals, or leave out `across=`."
+        )
+    for curves in joined:
+        rows, count = curves.whole_rows(layout)
+        run.append(name, curves.point_rows(layout))
+        run.append("curves.csv", rows)
+        whole += count
+    how = "their labels" if layout.by_name else "their place in the sentence"
+    run.say(
+        f"Curves: {len(names)}, with up to {len(layout.names)} parts, which are matched by {how}. "
+        f"curves.csv has the {whole} that have every part."
+    )
+    if not layout.by_name and len(set(map(len, names))) > 1:
+        run.say(
+            "The sentences differ in length, so a place is the end of only some of them. "
+            "Draw the means of each length apart, or use `across='context'`."
+        )
+    return layout
+
+
+def _grouped(voices: Sequence[_Measured], layout: Layout) -> dict[tuple[Group, int], Contours]:
+    members = defaultdict(list)
+    for voice in voices:
+        numbers = layout.numbers(voice.joined.parts) if voice.joined else [1] * len(voice.groups)
+        for group, number, pitch in zip(voice.groups, numbers, voice.pitch, strict=True):
+            if not np.isnan(pitch).all():
+                members[group, number].append((pitch, voice.person))
+    return {
+        key: Contours(*map(np.array, zip(*members[key], strict=True))) for key in sorted(members)
+    }
 
 
 def _write_means(
     run: Run,
-    groups: dict[tuple[str, ...], list[tuple[Floats, str]]],
+    groups: Mapping[tuple[Group, int], Contours],
+    layout: Layout,
     by: Sequence[str],
     form: FigureFormat | None,
 ) -> None:
-    names = [f"{name}_2" if name in _MEANS_COLUMNS else name for name in by]
-    rows = [
-        dict(zip(names, group, strict=True)) | row
-        for group in sorted(groups)
-        for row in mean_contour(*map(np.array, zip(*groups[group], strict=True)))
-    ]
-    run.write_table("mean-contours.csv", rows, [*names, *_MEANS_COLUMNS])
-    if form:
-        from praatprosody.report.contours import draw_means
-
-        figure, shown = draw_means(rows, names)
-        run.figure(f"mean-contours.{form}", lambda: figure)
-        if shown < len(groups):
-            run.say(f"The figure shows {shown} of {len(groups)} groups, the most frequent.")
-
-
-class _Measured(NamedTuple):
-    intervals: Rows
-    points: Rows
-    contours: Floats
-    groups: list[tuple[str, ...]]
-    person: str
-
-
-def _measure(
-    count: int, by: Sequence[str], only: Sequence[str], analysis: Analysis
-) -> list[_Measured]:
-    parts = []
-    for voice, intervals in chosen_intervals(analysis, only):
-        contour = Contour.of(voice)
-        numbers = np.arange(1, len(intervals) + 1)
-        table = interval_table(
-            voice, intervals, {"interval": numbers} | _measures(voice, contour, intervals)
+    band = band_for(list(groups.values()))
+    lines = sorted({group[0] for group, _ in groups})
+    means: list[dict[str, Any]] = []
+    differences: list[dict[str, Any]] = []
+    for (group, number), own in groups.items():
+        head: dict[str, Any] = dict(zip(by, group, strict=True))
+        head |= (
+            {} if layout is _ONE_PART else {"part": number, "part_name": layout.names[number - 1]}
         )
-        grouping = {name: table[name] for name in by}
-        groups = [tuple(row_of(grouping, index).values()) for index in range(len(intervals))]
-        rows = Rows.of(table, len(intervals))
-        points, contours = _points(voice, contour, intervals, count)
-        parts.append(_Measured(rows, points, contours, groups, voice.identity.person))
-    return parts
+        means += [head | row for row in mean_contour(own, band)]
+        reference = groups.get(((lines[0], *group[1:]), number))
+        if reference and group[0] != lines[0] and len(lines) <= _MOST_COMPARED:
+            differences += [
+                head | {"reference": lines[0]} | row for row in difference(own, reference, band)
+            ]
+    run.write_table("mean-contours.csv", means, None if means else [*by, *_OF_MEANS[:9]])
+    if differences:
+        run.write_table("differences.csv", differences)
+    if form:
+        from praatprosody.report.contours import MeanContours
 
-
-def _points(
-    voice: Voice, contour: Contour, intervals: Sequence[Interval], count: int
-) -> tuple[Rows, Floats]:
-    starts, ends = edges_of(intervals)
-    times = starts[:, None] + (ends - starts)[:, None] * positions(count)
-    frames = (times - voice.track.start) / TIME_STEP
-    nearest = np.rint(frames).astype(np.intp).clip(0, len(contour.pitch) - 1)
-    between = np.interp(frames, np.arange(len(contour.pitch)), contour.continuous)
-    pitch = np.where(np.isnan(between), contour.continuous[nearest], between)
-    pitch[~contour.usable(voice.spans(intervals))] = np.nan
-    columns = {
-        "start": starts.repeat(count),
-        "end": ends.repeat(count),
-        "label": [item.text for item in intervals for _ in range(count)],
-        "interval": np.arange(1, len(intervals) + 1).repeat(count),
-        "point": np.tile(np.arange(1, count + 1), len(intervals)),
-        "position": np.tile(positions(count), len(intervals)),
-        "time": times.ravel(),
-        "f0": hertz(pitch, voice.speaker.f0_median).ravel().round(2),
-        "semitones": pitch.ravel().round(3),
-        "voiced": (contour.heard[nearest] & ~np.isnan(pitch)).ravel(),
-    }
-    return voice.rows(columns, np.repeat(middles(intervals), count).tolist()), pitch
-
-
-def _measures(voice: Voice, contour: Contour, intervals: Sequence[Interval]) -> Table:
-    spans, median = voice.spans(intervals), voice.speaker.f0_median
-    pitch = contour.pitch
-    lowest, highest = spans.min(pitch), spans.max(pitch)
-    measures = {
-        "f0_mean": spans.mean(hertz(pitch, median)).round(2),
-        "f0_min": hertz(lowest, median).round(2),
-        "f0_min_time": voice.track.start + spans.argmax(-pitch) * TIME_STEP,
-        "f0_max": hertz(highest, median).round(2),
-        "f0_max_time": voice.track.start + spans.argmax(pitch) * TIME_STEP,
-        "f0_range": (highest - lowest).round(3),
-        "f0_slope": _slopes(pitch, spans).round(3),
-        "semitones_mean": spans.mean(pitch).round(3),
-    }
-    usable = contour.usable(spans)
-    return {
-        "duration": [round(item.end - item.start, 6) for item in intervals],
-        "voiced_share": (contour.voiced_frames(spans) / np.maximum(spans.lengths, 1)).round(3),
-        **{name: np.where(usable, values, np.nan) for name, values in measures.items()},
-        "speaker_median": np.full(len(intervals), round(median, 2)),
-    }
-
-
-def _slopes(pitch: Floats, spans: Spans) -> Floats:
-    """Fit a line to each span by least squares, and return its semitones a second."""
-    times = np.where(np.isnan(pitch), np.nan, np.arange(len(pitch)) * TIME_STEP)
-    centred = times[spans.frames] - spans.mean(times)[spans.owners]
-    products, squares = (
-        np.bincount(spans.owners, np.nan_to_num(centred * other), len(spans.first))
-        for other in (pitch[spans.frames], centred)
-    )
-    return np.asarray(products / np.where(squares > 0, squares, np.nan))
+        over = band if run.speakers_known or band == "intervals" else "files"
+        figure = MeanContours(means, differences, by, layout.names, over)
+        run.figure(f"mean-contours.{form}", figure.draw)
+        run.say(*figure.left_out())

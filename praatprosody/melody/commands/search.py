@@ -9,7 +9,14 @@ from typing import Annotated, NamedTuple, Unpack
 import numpy as np
 
 from praatprosody.corpus.analysis import Analysis, Voice
-from praatprosody.corpus.options import CorpusOptions, Names, Recordings, TableOut, listed
+from praatprosody.corpus.options import (
+    CorpusOptions,
+    Names,
+    Recordings,
+    TableOut,
+    coder_option,
+    listed,
+)
 from praatprosody.corpus.outputs import split_out
 from praatprosody.corpus.pairing import as_inputs, find_sources
 from praatprosody.corpus.result import Result
@@ -17,18 +24,24 @@ from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Source
 from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
-from praatprosody.melody.commands.options import Only
-from praatprosody.melody.contours.intervals import (
-    Table,
-    chosen_intervals,
+from praatprosody.measures.contour import POINTS, positions
+from praatprosody.melody.contours.choosing import (
+    Choice,
+    Chosen,
+    Columns,
     count_intervals,
-    interval_table,
     paths_of,
     row_of,
 )
-from praatprosody.melody.contours.queries import CODER, Example, Heard, Typed, read_query
-from praatprosody.melody.contours.shape import POINTS, Contour, positions
-from praatprosody.options import Option
+from praatprosody.melody.contours.describing import Description, codes_of
+from praatprosody.melody.contours.options import (
+    Each,
+    Embedding,
+    Only,
+    tier_option,
+)
+from praatprosody.melody.contours.queries import Coded, Example, Heard, Query, read_query
+from praatprosody.options import Option, Spec
 from praatprosody.speech.spans import Spans
 from praatprosody.speech.tiers import Interval
 from praatprosody.speech.units import TIME_STEP, Floats
@@ -40,11 +53,9 @@ _SUMMARY = ("rank", "distance", "file", "start", "end", "label")
 class _SearchOptions(CorpusOptions, total=False):
     tier: Annotated[
         Names,
-        Option(
+        tier_option(
             "Rank this tier's intervals. Default: any stretches.",
-            metavar="NAME",
-            label="Interval tier",
-            hint="Leave the interval tier empty to search everywhere.",
+            "Leave the interval tier empty to search everywhere.",
         ),
     ]
 
@@ -54,7 +65,7 @@ class _SearchOptions(CorpusOptions, total=False):
     Form(
         "Search contours",
         "hits",
-        ("like", "tier", "only", "pitch", "top"),
+        ("like", "tier", "only", "each", "pitch", "top"),
         {"like": "3,0"},
         "the folder to search",
         script=("search_contours", "like", "tier"),
@@ -76,6 +87,14 @@ def search(
     ],
     top: Annotated[int, Option("How many hits to keep.", least=1, label="Number of hits")] = 20,
     only: Only = None,
+    each: Each = None,
+    coder: Annotated[
+        Spec | None,
+        coder_option(
+            "A typed contour is in this coder's symbols, and an example as it stylises it."
+        ),
+    ] = None,
+    model: Embedding = None,
     **options: Unpack[_SearchOptions],
 ) -> Result:
     """Write the `top` hits as `hits.csv`, and their contours as `hits-contours.csv`.
@@ -89,29 +108,38 @@ def search(
     >>> len(pp.contours.search("examples", like=[4, -4], top=3).to_pandas("hits.csv"))
     3
     """
-    query, only, labelled = read_query(like), listed(only), bool(options.get("tier"))
-    if only and not labelled:
+    description = Description.of(coder, model)
+    query = read_query(like, description)
+    choice = Choice(listed(only), each) if each or options.get("tier") else None
+    if only and not choice:
         raise ProsodyError("`only=` chooses among the labels of a tier. Give `tier=` too.")
     folder, name = split_out(out, "hits.csv")
+    settings = {
+        "like": like,
+        "top": top,
+        "only": listed(only),
+        "each": each,
+        "coder": coder,
+        "model": model,
+    }
+    used = description if isinstance(query, Example) else replace(description, coder=query.coder)
+    need = choice.need if choice else "any"
     with Run(
-        "melody search",
-        inputs,
-        folder,
-        need="intervals" if labelled else "any",
-        settings={"like": like, "top": top, "only": only},
-        plugins={"coder": [CODER] if isinstance(query, Typed) and not labelled else []},
-        **options,
+        "melody search", inputs, folder, need=need, settings=settings, **used.for_run, **options
     ) as run:
-        wanted = _listen(query, run) if isinstance(query, Example) else _Wanted(query)
+        if isinstance(query, Example):
+            wanted = _listen(query, run, description, whole=bool(choice))
+        else:
+            wanted = _Wanted(query, Description())
         hits: list[_Hit] = []
         total = missing = 0
-        for _, found in run.analyse(partial(_search, wanted, top, only)):
+        for _, found in run.analyse(partial(_search, wanted, top, choice)):
             total, missing = total + found.total, missing + found.missing
             hits += found.hits
             if len(hits) > 2 * top:
                 hits = _best(hits, top)
-        if labelled:
-            count_intervals(run, total, missing)
+        if choice:
+            count_intervals(run, total, missing, description.lack)
         if not hits:
             raise ProsodyError(
                 "No stretch is long and voiced enough to compare. Try a shorter one."
@@ -123,14 +151,15 @@ def search(
 class _Wanted(NamedTuple):
     """`sound` and `stretch` say where an example is from."""
 
-    query: Typed | Heard
+    query: Query
+    description: Description
     sound: str = ""
     stretch: Interval = Interval(0, 0, "")
 
 
 class _Hit(NamedTuple):
     distance: float
-    row: Table
+    row: Columns
     contour: Floats
 
 
@@ -159,7 +188,7 @@ def _write(run: Run, name: str, hits: list[_Hit]) -> None:
     run.say(f"Hits: {len(rows)}. The nearest:", shown)
 
 
-def _listen(example: Example, run: Run) -> _Wanted:
+def _listen(example: Example, run: Run, description: Description, *, whole: bool) -> _Wanted:
     source = _source_of(example, run)
     analysis = Analysis(source, replace(run.reading, need="any", tier=()))
     stretch = Interval(example.start, example.end, "")
@@ -170,16 +199,21 @@ def _listen(example: Example, run: Run) -> _Wanted:
             f"{where} is no stretch of that sound. Give times from {audio.start:g} to "
             f"{audio.end:.2f} s."
         )
-    heard = [(Contour.of(voice), voice.spans([stretch])) for voice in analysis.voices]
-    contour, span = max(heard, key=lambda pair: int(pair[0].voiced_frames(pair[1])[0]))
+    heard = [
+        (voice, description.contour(voice), voice.spans([stretch])) for voice in analysis.voices
+    ]
+    voice, contour, span = max(heard, key=lambda own: int(own[1].voiced_frames(own[2])[0]))
     if not contour.usable(span)[0]:
         raise ProsodyError(f"{where} has too little voicing for a contour. Choose another.")
+    if model := description.model:
+        (tokens,) = codes_of(voice, model.coder, contour, [stretch])
+        return _Wanted(Coded(tokens, model.coder, model), description, analysis.digest, stretch)
     # Intervals are compared whole, but free stretches start and end in voicing.
-    span = span if run.reading.need == "intervals" else contour.voiced_part(span)
+    span = span if whole else contour.voiced_part(span)
     frames = int(span.lengths[0])
     share = contour.voiced_frames(span)[0] / frames
     query = Heard(contour.vectors(span, height=False)[0], frames, share)
-    return _Wanted(query, analysis.digest, stretch)
+    return _Wanted(query, description, analysis.digest, stretch)
 
 
 def _source_of(example: Example, run: Run) -> Source:
@@ -200,15 +234,14 @@ def _source_of(example: Example, run: Run) -> Source:
     return source
 
 
-def _search(wanted: _Wanted, top: int, only: Sequence[str], analysis: Analysis) -> _Found:
-    labelled = analysis.reading.need == "intervals"
-    voices = chosen_intervals(analysis, only) if labelled else ((v, []) for v in analysis.voices)
+def _search(wanted: _Wanted, top: int, choice: Choice | None, analysis: Analysis) -> _Found:
     hits, total, missing = [], 0, 0
-    for voice, intervals in voices:
-        contour = Contour.of(voice)
-        if labelled:
+    for chosen in choice.of(analysis) if choice else (Chosen(own, []) for own in analysis.voices):
+        voice, intervals = chosen.voice, chosen.intervals
+        contour = wanted.description.contour(voice)
+        if choice:
             spans = voice.spans(intervals)
-            distances = wanted.query.distances(contour, spans)
+            distances = wanted.query.distances(voice, contour, spans)
             total, missing = total + len(intervals), missing + int(np.isnan(distances).sum())
         else:
             spans, distances = wanted.query.stretches(voice, contour)
@@ -217,9 +250,9 @@ def _search(wanted: _Wanted, top: int, only: Sequence[str], analysis: Analysis) 
             taken[voice.spans([wanted.stretch]).frames] = True
         best = _apart(spans, distances, taken, top)
         spans = Spans(spans.first[best], spans.stop[best])
-        places = [intervals[index] for index in best] if labelled else _with_words(voice, spans)
+        places = [intervals[index] for index in best] if choice else _with_words(voice, spans)
         own = {"rank": "", "distance": distances[best].round(3), **paths_of(analysis.source)}
-        table = interval_table(voice, places, own)
+        table = Chosen(voice, places).table(own)
         hits += [
             _Hit(float(distances[index]), row_of(table, number), pitch)
             for number, (index, pitch) in enumerate(zip(best, contour.slices(spans), strict=True))

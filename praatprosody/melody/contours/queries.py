@@ -3,21 +3,25 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from praatprosody import registry
 from praatprosody.corpus.analysis import Voice
 from praatprosody.errors import ProsodyError
-from praatprosody.melody.contours.shape import POINTS, Contour, positions
-from praatprosody.melody.notation import as_numbers
+from praatprosody.measures.contour import POINTS, Contour, positions
+from praatprosody.melody.contours.describing import Description, codes_of, embedded
+from praatprosody.melody.model import MelodyModel
+from praatprosody.melody.notation import as_numbers, parse_contour, traits
+from praatprosody.speech.coding import Ngram, Symbol
 from praatprosody.speech.spans import Spans
 from praatprosody.speech.tiers import Interval
-from praatprosody.speech.units import Floats, Seconds
+from praatprosody.speech.units import TIME_STEP, Floats, Seconds
 
-CODER = "slopes"
 MOST_MOVEMENTS = 8
 TEMPOS = (0.7, 0.85, 1.0, 1.2, 1.4)
 
@@ -40,8 +44,9 @@ class Typed:
     """Movements in semitones. How long each takes is left open."""
 
     movements: tuple[float, ...]
+    coder: str
 
-    def distances(self, contour: Contour, spans: Spans) -> Floats:
+    def distances(self, voice: Voice, contour: Contour, spans: Spans) -> Floats:
         """Compare the voiced part of each span, so that a voiceless end is no level."""
         distances, usable = np.full(len(spans.first), np.nan), contour.usable(spans)
         voiced = contour.voiced_part(Spans(spans.first[usable], spans.stop[usable]))
@@ -51,12 +56,7 @@ class Typed:
     def stretches(self, voice: Voice, contour: Contour) -> tuple[Spans, Floats]:
         """Compare each run of whole slopes, so that half of a large rise is not a small one."""
         size = len(self.movements)
-        runs = [
-            unit.symbols[first : first + size]
-            for unit in voice.code(CODER).units
-            for first in range(len(unit.symbols) - size + 1)
-        ]
-        spans = voice.spans([Interval(run[0].start, run[-1].end, "") for run in runs])
+        runs, spans = _runs(voice, self.coder, size)
         if not runs:
             return spans, np.empty(0)
         # Each movement gets as many points as the others, whatever its length.
@@ -92,7 +92,7 @@ class Heard:
     frames: int
     voiced_share: float
 
-    def distances(self, contour: Contour, spans: Spans) -> Floats:
+    def distances(self, voice: Voice, contour: Contour, spans: Spans) -> Floats:
         distances = np.empty(len(spans.first))
         for first in range(0, len(distances), _BATCH):
             batch = np.s_[first : first + _BATCH]
@@ -112,20 +112,75 @@ class Heard:
         # A window that is much emptier than the example would match by its interpolation.
         full = contour.voiced_frames(spans) >= self.voiced_share * 0.6 * spans.lengths
         spans = Spans(spans.first[full], spans.stop[full])
-        return spans, self.distances(contour, spans)
+        return spans, self.distances(voice, contour, spans)
 
 
-def read_query(like: str | Sequence[float] | Example) -> Typed | Example:
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """Symbols, which are compared by their embeddings in a `model`, or else as they are spelt."""
+
+    tokens: Ngram
+    coder: str
+    model: MelodyModel | None = None
+
+    def __post_init__(self) -> None:
+        if not self.tokens or (self.model and self.model.vector(self.tokens) is None):
+            raise ProsodyError(
+                "What you search for has no symbol that the model knows. Try another."
+            )
+
+    def distances(self, voice: Voice, contour: Contour, spans: Spans) -> Floats:
+        times = voice.track.start + TIME_STEP * np.array([spans.first, spans.stop]).T
+        intervals = [Interval(start, end, "") for start, end in times.tolist()]
+        return self._from(codes_of(voice, self.coder, contour, intervals))
+
+    def stretches(self, voice: Voice, contour: Contour) -> tuple[Spans, Floats]:
+        runs, spans = _runs(voice, self.coder, len(self.tokens))
+        distances = self._from([tuple(symbol.token for symbol in run) for run in runs])
+        return spans, np.where(contour.usable(spans), distances, np.nan)
+
+    def _from(self, codes: Sequence[Ngram]) -> Floats:
+        if self.model:
+            found, wanted = embedded(codes, self.model), embedded([self.tokens], self.model)
+            return np.asarray(np.linalg.norm(found - wanted, axis=1))
+        return np.array(
+            [
+                1 - SequenceMatcher(None, code, self.tokens).ratio() if code else np.nan
+                for code in codes
+            ]
+        )
+
+
+Query = Typed | Heard | Coded
+
+
+def _runs(voice: Voice, coder: str, size: int) -> tuple[list[Sequence[Symbol]], Spans]:
+    """Return every run of `size` symbols that no pause breaks, and its frames."""
+    runs: list[Sequence[Symbol]] = [
+        unit.symbols[first : first + size]
+        for unit in voice.code(coder).units
+        for first in range(len(unit.symbols) - size + 1)
+    ]
+    return runs, voice.spans([Interval(run[0].start, run[-1].end, "") for run in runs])
+
+
+def read_query(
+    like: str | Sequence[float] | Example,
+    description: Description = Description(),  # noqa: B008
+) -> Typed | Coded | Example:
     """Read `3,0`, `c=`, `FILE:START-END`, or the same as numbers or as an `Example`."""
     if isinstance(like, Example):
         return like
     text = (like if isinstance(like, str) else ",".join(map(str, like))).strip()
     if match := _EXAMPLE.fullmatch(text):
         return Example(match["file"], float(match["start"]), float(match["end"]))
+    coder, model = description.coder or registry.DEFAULT_CODER, description.model
+    if model or not traits(coder).movements:
+        return Coded(parse_contour(text, coder, model.tokens if model else ()), coder, model)
     parts = re.split(r"[,;\s]+", text.replace("\N{MINUS SIGN}", "-"))
-    if re.fullmatch(r"[a-zA-Z=]+", letters := "".join(parts)):
-        parts = as_numbers(letters, CODER).split()
-    if not all(map(_MOVEMENT.fullmatch, parts)):
+    if text and not all(map(_MOVEMENT.fullmatch, parts)) and "." not in text:
+        parts = as_numbers(parse_contour(text, coder), coder).split()
+    if not (parts and all(map(_MOVEMENT.fullmatch, parts))):
         raise ProsodyError(
             f'"{text}" is neither a contour nor an example. Give semitones (3,0), their letters '
             "(c=), or FILE:START-END in seconds."
@@ -134,7 +189,7 @@ def read_query(like: str | Sequence[float] | Example) -> Typed | Example:
         raise ProsodyError(
             f'"{text}" has over {MOST_MOVEMENTS} movements. Give an example as FILE:START-END.'
         )
-    return Typed(tuple(map(float, parts)))
+    return Typed(tuple(map(float, parts)), coder)
 
 
 def _nearest(contours: Floats, wanted: Floats) -> Floats:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from praatprosody.melody.units import PAUSE, parted, pauses_between
+from praatprosody.speech.interpausal import PAUSE, parted, pauses_between
 from praatprosody.speech.pitch import PitchTrack
 from praatprosody.speech.spans import Indices
 from praatprosody.speech.units import Floats, Seconds, hertz, semitones

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from praatprosody.corpus.analysis import Voice
-from praatprosody.melody.units import PAUSE, units_of_frames
+from praatprosody.speech.cleaning import LARGEST_STEP, clean_contour
+from praatprosody.speech.interpausal import PAUSE, units_of_frames
+from praatprosody.speech.pitch import PitchTrack
 from praatprosody.speech.spans import Indices, Spans
 from praatprosody.speech.units import Floats, semitones
 
@@ -16,10 +18,28 @@ POINTS = 20
 FEWEST_VOICED_FRAMES = 3
 LEAST_VOICED_SHARE = 0.15
 
-_LARGEST_STEP = 4.5  # semitones from one frame to the next
 _HEIGHT_WEIGHT = 0.5
 _MOVEMENT_WEIGHT = 4.0
 _WINDOWS, _WINDOW_SD = 9, 0.12  # as a share of the interval
+
+
+def steady_f0(track: PitchTrack) -> Floats:
+    """Return F0 in Hz without octave errors and stray frames. Every table's F0 is measured on it.
+
+    A frame is stray unless it is among three in a row without a jump. The rest of the coders'
+    cleaning is not used, as it takes the peaks of lively speech for errors.
+    """
+    f0 = clean_contour(track, leaps_only=True).f0
+    joined = np.zeros(len(f0) + 3, dtype=bool)
+    joined[2:-2] = np.abs(np.diff(semitones(f0))) <= LARGEST_STEP
+    triples = joined[:-1] & joined[1:]
+    return np.where(triples[:-2] | triples[1:-1] | triples[2:], f0, np.nan)
+
+
+def has_contour(voiced_frames: NDArray[Any], spans: Spans) -> NDArray[np.bool_]:
+    """Tell which spans have enough voicing for their F0 to be their own, not a neighbour's."""
+    needed = np.maximum(FEWEST_VOICED_FRAMES, LEAST_VOICED_SHARE * spans.lengths)
+    return np.asarray(voiced_frames >= needed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,14 +50,7 @@ class Contour:
 
     @classmethod
     def of(cls, voice: Voice) -> Self:
-        """Leave out stray frames: those that are not among three in a row without a jump.
-
-        The coders' cleaning is not used, as it takes the peaks of lively speech for errors.
-        """
-        pitch = semitones(voice.track.f0, voice.speaker.f0_median)
-        joined = np.abs(np.diff(np.pad(pitch, 2, constant_values=np.nan))) <= _LARGEST_STEP
-        triples = joined[:-1] & joined[1:]
-        return cls(np.where(triples[:-2] | triples[1:-1] | triples[2:], pitch, np.nan))
+        return cls(semitones(steady_f0(voice.track), voice.speaker.f0_median))
 
     @cached_property
     def heard(self) -> NDArray[np.bool_]:
@@ -70,9 +83,7 @@ class Contour:
         return np.asarray(stop - first)
 
     def usable(self, spans: Spans) -> NDArray[np.bool_]:
-        """Tell which spans have enough voicing to have a contour."""
-        needed = np.maximum(FEWEST_VOICED_FRAMES, LEAST_VOICED_SHARE * spans.lengths)
-        return np.asarray(self.voiced_frames(spans) >= needed)
+        return has_contour(self.voiced_frames(spans), spans)
 
     def voiced_part(self, spans: Spans) -> Spans:
         """Trim usable spans to run from their first voiced frame to their last."""

@@ -1,0 +1,136 @@
+"""Which intervals are meant: those of a tier, or each phrase or nuclear tune."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from praatprosody.corpus.analysis import Analysis, Voice
+from praatprosody.corpus.run import Run
+from praatprosody.corpus.sources import Source
+from praatprosody.corpus.turns import Need
+from praatprosody.errors import ProsodyError
+from praatprosody.labelling.marking import Marking, mark_voice
+from praatprosody.labelling.task import ACCENT_TYPE, BOUNDARY_TONE
+from praatprosody.measures.segments import unlabelled_speech
+from praatprosody.speech.marks import middles
+from praatprosody.speech.pauses import by_spelling
+from praatprosody.speech.tiers import Interval, shared_with
+from praatprosody.speech.word_tiers import find_tier, list_tiers, words_of
+
+Columns = dict[str, Any]
+
+_CATEGORY = re.compile(r"[*%]|^[-+?!=@{}&][^a-z]*$")  # or a phone in SAMPA
+
+
+@dataclass(eq=False)
+class Chosen:
+    """The chosen intervals of one voice."""
+
+    voice: Voice
+    intervals: list[Interval]
+
+    @cached_property
+    def marking(self) -> Marking:
+        """The speaker's words, or else syllables, with their accents and phrases."""
+        return mark_voice(self.voice.by_words())
+
+    def table(self, own: Mapping[str, Any]) -> Columns:
+        """Return a row for each interval: where it is, the `own` columns, and the user's."""
+        starts, ends, labels = ([item[part] for item in self.intervals] for part in range(3))
+        where = {"start": starts, "end": ends, "label": labels}
+        return self.voice.table(
+            {**where, **own, "speaker_id": self.voice.identity.id}, middles(self.intervals)
+        )
+
+    @cached_property
+    def holders(self) -> Columns:
+        """The columns that say in which words and phrase each interval lies."""
+        marking = self.marking
+        places = [shared_with(item, marking.units) for item in self.intervals]
+        has_words = marking.unit == "word"
+        return {
+            "word": [
+                " ".join(marking.units[place].text for place in own).strip() for own in places
+            ],
+            "word_index": [own[0] + 1 if own and has_words else None for own in places],
+            "phrase_index": [marking.phrase_indices[own[0]] if own else None for own in places],
+        }
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`only` has the labels to keep, if not all. `each` is "phrase", "tune", or None for a tier."""
+
+    only: tuple[str, ...] = ()
+    each: str | None = None
+
+    @property
+    def need(self) -> Need:
+        return "words" if self.each else "intervals"
+
+    def of(self, analysis: Analysis) -> Iterator[Chosen]:
+        if not analysis.voices:
+            raise ProsodyError(
+                f"No tier has a usual name for words. {list_tiers(analysis.grid_or_empty)} "
+                "Choose the intervals with `tier=`."
+            )
+        for voice in analysis.voices:
+            chosen = Chosen(voice, [])
+            found = _phrases(chosen.marking, self.each) if self.each else self._of_tier(voice)
+            chosen.intervals = [item for item in found if not self.only or item.text in self.only]
+            if chosen.intervals:
+                yield chosen
+
+    def _of_tier(self, voice: Voice) -> list[Interval]:
+        if self.only:
+            return voice.words
+        if voice.turns.tier == voice.by_words().turns.tier:
+            return voice.by_words().words
+        pauses = by_spelling(voice.words, voice.analysis.pauses).pauses
+        # Among words `*`, `?` and `(H*)` would be noises, but on other tiers they are categories.
+        left_out = {item for item in pauses if not _CATEGORY.search(item.text)}
+        if labelled := [item for item in voice.words if item not in left_out]:
+            return labelled
+        tier = find_tier(voice.analysis.grid, voice.turns.tier, voice.turns.owner)
+        return [] if words_of(tier) else unlabelled_speech(voice.by_words(), tier)
+
+
+def _phrases(marking: Marking, each: str) -> list[Interval]:
+    """A tune runs from the phrase's last accent to its end. Either is labelled as `H*+L L%`."""
+    types, tones = marking.classes(ACCENT_TYPE), marking.classes(BOUNDARY_TONE)
+    found = []
+    for _, numbers in groupby(range(len(marking.units)), marking.phrase_indices.__getitem__):
+        places = list(numbers)
+        nuclear = [place for place in places if marking.nuclear[place]]
+        if first := places if each == "phrase" else nuclear:
+            label = " ".join(
+                filter(None, [*(types[place] for place in nuclear), tones[places[-1]]])
+            )
+            found.append(
+                Interval(marking.units[first[0]].start, marking.units[places[-1]].end, label)
+            )
+    return found
+
+
+def row_of(table: Columns, index: int) -> Columns:
+    return {
+        name: cells if isinstance(cells, str) else cells[index] for name, cells in table.items()
+    }
+
+
+def paths_of(source: Source) -> dict[str, str]:
+    """The columns with which Praat can open a row."""
+    parts = {"sound": source.sound, "textgrid": source.textgrid}
+    return {name: str(path) if isinstance(path, Path) else "" for name, path in parts.items()}
+
+
+def count_intervals(run: Run, total: int, missing: int, lack: str = "") -> None:
+    if not total:
+        raise ProsodyError("No labelled interval was found. Check `tier=` and `only=`.")
+    run.result.record["intervals"] = {"count": total, "missing": missing}
+    lack = lack or "too little voicing for a contour"
+    run.say(f"Intervals: {total}." + (f" With {lack}: {missing}." if missing else ""))
