@@ -23,7 +23,6 @@ from .io.tables import read_table as read_table
 from .io.textgrid import read_textgrid as read_textgrid
 from .labelling.sample import sample as sample
 from .measures.profile import profile as profile
-from .melody.cleaning import clean_contour as clean_contour
 from .melody.segmentation import random_segmentations as random_segmentations
 from .options import option as option
 from .registry import backend as backend

@@ -82,7 +82,7 @@ def _slopes(pitch: Floats, spans: Spans) -> Floats:
 def _spectral_balance(voice: Voice, spans: Spans) -> Floats:
     """Return the energy from 800 to 3400 Hz over that from 150 to 800 Hz, in dB."""
     whole, upper = (spans.sum(band * band * band) for band in loudness(voice.recording))
-    audible = (upper > 0) & (whole > upper)
+    audible = (spans.max(voice.intensity) > 0) & (upper > 0) & (whole > upper)
     return np.asarray(
         10 * np.log10(np.where(audible, upper, np.nan) / np.where(audible, whole - upper, 1))
     )

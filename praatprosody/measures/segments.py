@@ -18,8 +18,9 @@ from praatprosody.speech.word_tiers import find_tier, words_of
 SYLLABLE_TIERS = ("syllables", "syllable", "syll", "syl", "MAS", "SyllAlign")
 PHONE_TIERS = ("phones", "phone", "phonemes", "phoneme", "segments", "MAU", "PhonAlign", "ph")
 
-# The rules for pauses among words would also drop SAMPA's vowels @ and {.
-_NO_PHONE = re.compile(r"[-_#+*]+|[<\[(].+|(?i:sil|spn?|pau|h#)")
+# Outside a word tier only these are pauses. There `*`, `AP` and `(H)` are categories, `@` a vowel.
+PAUSE = re.compile(r"[#_]+|<p:?>|h#|(?i:[<\[{(]?(?:sil|silence|sp|pau|pause|brth|eps)[>\]})]?)")
+_NO_PHONE = re.compile(rf"{PAUSE.pattern}|[-+*]+|[<\[(].+|spn")
 
 
 class Phones(NamedTuple):

@@ -1,6 +1,5 @@
 """Which intervals are meant: those of a tier, or each phrase or nuclear tune."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,15 +14,12 @@ from praatprosody.corpus.turns import Need
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.marking import Marking, mark_voice
 from praatprosody.labelling.task import ACCENT_TYPE, BOUNDARY_TONE
-from praatprosody.measures.segments import unlabelled_speech
+from praatprosody.measures.segments import PAUSE, unlabelled_speech
 from praatprosody.speech.marks import middles
-from praatprosody.speech.pauses import by_spelling
 from praatprosody.speech.tiers import Interval, shared_with
 from praatprosody.speech.word_tiers import find_tier, list_tiers, words_of
 
 Columns = dict[str, Any]
-
-_CATEGORY = re.compile(r"[*%]|^[-+?!=@{}&][^a-z]*$")  # or a phone in SAMPA
 
 
 @dataclass(eq=False)
@@ -90,10 +86,9 @@ class Choice:
             return voice.words
         if voice.turns.tier == voice.by_words().turns.tier:
             return voice.by_words().words
-        pauses = by_spelling(voice.words, voice.analysis.pauses).pauses
-        # Among words `*`, `?` and `(H*)` would be noises, but on other tiers they are categories.
-        left_out = {item for item in pauses if not _CATEGORY.search(item.text)}
-        if labelled := [item for item in voice.words if item not in left_out]:
+        declared = voice.analysis.pauses
+        labelled = [i for i in voice.words if not (PAUSE.fullmatch(i.text) or i.text in declared)]
+        if labelled:
             return labelled
         tier = find_tier(voice.analysis.grid, voice.turns.tier, voice.turns.owner)
         return [] if words_of(tier) else unlabelled_speech(voice.by_words(), tier)
