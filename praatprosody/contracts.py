@@ -207,14 +207,16 @@ def _checked_track(result: object) -> PitchTrack:
     f0 = np.asarray(result.f0, dtype=np.float32)
     _require(f0.ndim == 1 and math.isfinite(result.start), "a track needs a start and a row of F0")
     _require(not ((f0 <= 0) | np.isinf(f0)).any(), "F0 must be above 0 Hz, or NaN where unvoiced")
+    creak = None if result.creak is None else np.asarray(result.creak, bool)
+    _require(creak is None or creak.shape == f0.shape, "creak needs a value for each frame")
     if result.candidates is None:
-        return PitchTrack(float(result.start), f0)
+        return PitchTrack(float(result.start), f0, creak=creak)
     others, strengths = (np.asarray(x, np.float32) for x in (result.candidates, result.strengths))
     _require(
         others.ndim == 2 and len(others) == len(f0) and strengths.shape == others.shape,
         "candidates and strengths each need a row for each frame",
     )
-    return PitchTrack(float(result.start), f0, others, strengths)
+    return PitchTrack(float(result.start), f0, others, strengths, creak=creak)
 
 
 @contextmanager

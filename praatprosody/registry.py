@@ -214,7 +214,7 @@ def _check_class(plugin: Any, hook: Hook) -> None:
 @cache
 def _code_of(package_name: str) -> str:
     package = sys.modules[package_name]
-    files = [
-        file for folder in getattr(package, "__path__", []) for file in Path(folder).rglob("*.py")
-    ]
+    # Data files count too: new weights make a new tracker.
+    found = (f for folder in getattr(package, "__path__", []) for f in Path(folder).rglob("*"))
+    files = [file for file in found if file.is_file() and file.parent.name != "__pycache__"]
     return digest_of_code(files or [Path(str(package.__file__))])

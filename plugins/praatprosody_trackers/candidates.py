@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from praatprosody import Floats
-from praatprosody_trackers.band import HOP, RATE, SILENCE, batches, stretches
+from praatprosody_trackers.band import HOP, RATE, SILENCE, STRIDE, Bands, stretches
 
 COUNT = 4
 
@@ -18,47 +18,53 @@ _HARMONICS = 20  # jitter smears the higher ones
 _STEPS_PER_OCTAVE = 24
 _LEAN, _CLEAR = 0.15, 0.38
 _ROW_BITS = 0xFF
+_BAND_EDGES = 0, 70, 300, 800, 1600  # Hz
 
 
 class Candidates(NamedTuple):
-    """A row a candidate and a column a frame. A missing one has strength 0."""
+    """A row a candidate and a column a spectrum. A missing one has strength 0."""
 
     f0: Floats
     strengths: Floats
+    profile: Floats  # the mean magnitude in each of four bands of the spectrum
 
 
 def find_candidates(
-    band: Floats, audible: NDArray[np.bool_], *, floor: float, ceiling: float
+    bands: Bands, audible: NDArray[np.bool_], *, floor: float, ceiling: float
 ) -> Candidates:
     """Return the F0s whose harmonics best match each audible frame, strongest first."""
     grid, combs, offsets = _combs(floor, ceiling)
-    forwards = stretches(band, _HALF_WINDOW)[: len(band) : HOP]
-    backwards = stretches(band[::-1], _HALF_WINDOW)[len(band) - 1 :: -HOP]
+    band = bands.samples
+    forwards = stretches(band, _HALF_WINDOW)[: len(band) : STRIDE * HOP]
+    backwards = stretches(band[::-1], _HALF_WINDOW)[len(band) - 1 :: -STRIDE * HOP]
     rows, strengths = np.zeros((2, COUNT, len(audible)), np.float32)
-    frames = np.flatnonzero(audible)
-    for batch in batches(len(frames)):
-        these = frames[batch]
-        matches = combs @ _flat_spectra(forwards[these], backwards[these])
+    profile = np.zeros((len(_BAND_EDGES) - 1, len(audible)), np.float32)
+    heard = np.flatnonzero(audible)
+    for batch in bands.batches(heard * STRIDE):
+        these = heard[batch]
+        spectra = _spectra(forwards[these], backwards[these])
+        means = _averages() @ spectra
+        profile[:, these] = means[len(spectra) :]
+        spectra /= means[: len(spectra)]  # without the envelope, no formant passes for F0
+        matches = combs @ spectra
         matches -= offsets
         rows[:, these], strengths[:, these] = _highest_peaks(matches)
     f0 = np.float32(grid[0]) * np.exp2(rows / _STEPS_PER_OCTAVE)
-    return Candidates(f0.clip(floor, ceiling), strengths)
+    return Candidates(f0.clip(floor, ceiling), strengths, profile)
 
 
-def _flat_spectra(forwards: Floats, backwards: Floats) -> Floats:
-    """Return magnitudes, a column a frame, divided by their envelope: no formant passes for F0.
+def _spectra(forwards: Floats, backwards: Floats) -> Floats:
+    """Return magnitudes, a column a frame.
 
     The two halves of each frame run outwards from its centre, which halves the multiplications.
     """
-    cosines, sines, smoothing = _transforms()
+    cosines, sines = _transforms()
     spectra, imaginary = cosines @ (forwards + backwards).T, sines @ (forwards - backwards).T
     spectra *= spectra
     imaginary *= imaginary
     spectra += imaginary
     spectra += SILENCE
-    np.sqrt(spectra, out=spectra)
-    spectra /= smoothing @ spectra
-    return np.asarray(spectra)
+    return np.asarray(np.sqrt(spectra, out=spectra))
 
 
 def _highest_peaks(curves: Floats) -> tuple[Floats, Floats]:
@@ -86,7 +92,7 @@ def _window() -> Floats:
 
 
 @cache
-def _transforms() -> tuple[Floats, Floats, Floats]:
+def _transforms() -> tuple[Floats, Floats]:
     """A Fourier transform this small is faster as a matrix product than as an FFT."""
     half = _window()[_HALF_WINDOW:-1]
     half[0] /= 2  # both halves hold the centre
@@ -94,9 +100,16 @@ def _transforms() -> tuple[Floats, Floats, Floats]:
     phases = 2 * np.pi * np.outer(_FREQUENCIES, np.arange(_HALF_WINDOW)) / RATE
     cosines, sines = np.cos(phases) * half, np.sin(phases) * half
     cosines -= cosines.sum(axis=1, keepdims=True) * half  # deaf to the frame's own mean
-    smoothing = 1 / (1 + (np.subtract.outer(_FREQUENCIES, _FREQUENCIES) / _ENVELOPE_WIDTH) ** 2)
-    smoothing /= smoothing.sum(axis=1, keepdims=True)
-    return cosines.astype(np.float32), sines.astype(np.float32), smoothing.astype(np.float32)
+    return cosines.astype(np.float32), sines.astype(np.float32)
+
+
+@cache
+def _averages() -> Floats:
+    """A row of weights for the envelope at each frequency, and then one for each band."""
+    envelope = 1 / (1 + (np.subtract.outer(_FREQUENCIES, _FREQUENCIES) / _ENVELOPE_WIDTH) ** 2)
+    bands = np.digitize(_FREQUENCIES, _BAND_EDGES) == np.arange(1, len(_BAND_EDGES))[:, None]
+    weights = np.vstack([envelope, bands])
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)
 
 
 @cache

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from praatprosody import Floats
 from praatprosody_trackers.band import RATE, SILENCE
+from praatprosody_trackers.tape_hum import follow_hum
 
 Phasors = NDArray[np.complexfloating[Any, Any]]
 
@@ -26,10 +27,10 @@ _SMOOTHING = (1 + (np.arange(-20, 21) / 5) ** 2) ** -2  # over blocks
 
 def remove_hum(band: Floats) -> tuple[Floats, float]:
     """Return the band without its hum, and the power of what was taken out."""
-    blocks = band[: len(band) // _BLOCK * _BLOCK].reshape(-1, _BLOCK)
+    blocks = _blocks(band)
     if len(blocks) < _BLOCKS_PER_SECOND:
         return band, 0.0
-    power = np.vecdot(blocks, blocks).astype(np.float64) / _BLOCK + SILENCE
+    power = _block_power(band)
     # Hum is measured in the quiet blocks, where no voice covers it.
     quiet = _low(power)
     weights = (np.maximum(power - quiet, 0) + quiet / 4) ** -2 * (power > 2 * SILENCE)
@@ -37,10 +38,25 @@ def remove_hum(band: Floats) -> tuple[Floats, float]:
     if not pairs.any():
         return band, 0.0
     pairs /= pairs.sum()
-    lines = _find_lines(_measure(blocks, _sought_waves()), power, pairs)
-    if not len(lines):
-        return band, 0.0
+    sought = _measure(blocks, _sought_waves())
+    results = [(band, 0.0)]
+    if len(lines := _find_lines(sought, power, pairs)):
+        results = [_without_lines(band, lines, weights, pairs)]
+    # Hum from a tape is off the mains and wanders, but still shows near 50 or 60 Hz.
+    near_mains = _low(np.square(abs(sought[:, :2])).max(axis=1)) / 2
+    loud_enough = near_mains > max(quiet / 20, power.mean() / 10_000)
+    may_be_a_note = _is_one_note(power) and len(power) <= _LONGEST_NOTE * _BLOCKS_PER_SECOND
+    if loud_enough and not may_be_a_note and (hum := follow_hum(band, weights)) is not None:
+        results.append((band - hum, float(hum.var())))
+    if len(results) == 1:
+        return results[0]
+    return min(results, key=lambda result: weights @ _block_power(result[0]))
 
+
+def _without_lines(
+    band: Floats, lines: Floats, weights: Floats, pairs: Floats
+) -> tuple[Floats, float]:
+    blocks = _blocks(band)
     waves, count = _waves(lines), -(-len(band) // _BLOCK)
     turning = np.exp(2j * np.pi * np.outer(np.arange(count), lines / _BLOCKS_PER_SECOND))
     still = _measure(blocks, waves) / turning[: len(blocks)]
@@ -65,7 +81,7 @@ def _find_lines(phasors: Phasors, power: Floats, pairs: Floats) -> Floats:
     # A line that swells and stays in phase belongs to a held note.
     overall = line_power.mean(axis=0)
     hum &= (overall < 2 * quiet_power) | (abs(turns.mean(axis=0)) < _STEADINESS * overall)
-    if _low(power) > power.mean() * 2 / 3:
+    if _is_one_note(power):
         # So does a sound with nothing else on top of it, unless it is plainly the mains.
         fundamental = quiet_power[hum & (_LINES <= 60)].sum() > quiet_power[hum].sum() / 100
         hum &= fundamental and len(power) > _LONGEST_NOTE * _BLOCKS_PER_SECOND
@@ -76,6 +92,19 @@ def _find_lines(phasors: Phasors, power: Floats, pairs: Floats) -> Floats:
     mains = max(shown, key=lambda mains: shown[mains].sum())
     tuning = 1 + np.average(mistuning / _LINES, weights=shown[mains] * _LINES**2)
     return np.asarray(np.arange(mains, _HIGHEST, mains) * tuning)
+
+
+def _blocks(band: Floats) -> Floats:
+    return band[: len(band) // _BLOCK * _BLOCK].reshape(-1, _BLOCK)
+
+
+def _block_power(band: Floats) -> Floats:
+    blocks = _blocks(band)
+    return np.asarray(np.vecdot(blocks, blocks).astype(np.float64) / _BLOCK + SILENCE)
+
+
+def _is_one_note(power: Floats) -> bool:
+    return bool(_low(power) > power.mean() * 2 / 3)
 
 
 def _smoothed(values: NDArray[Any], count: int) -> NDArray[Any]:

@@ -4,13 +4,15 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from praatprosody import Floats
-from praatprosody_trackers.band import HOP, RATE, SILENCE, batches, stretches
+from praatprosody_trackers.band import BATCH, HOP, RATE, SILENCE
 
 _WIDTH = 96  # samples in the longest window
 _PERIODS = 2  # in a window
+_HIGH = 700  # Hz
 _SHORTEST_WINDOW = 64
 _SHORTEST_LAG = 14  # a ringing formant has died down by then, and a high voice has not
 
@@ -22,18 +24,21 @@ class Repeats(NamedTuple):
     later_power: Floats
 
 
-def compare_periods(band: Floats, frames: NDArray[np.intp], f0: Floats) -> Repeats:
-    """Correlate the stretches half a period before and after each frame, near the lag of `f0`."""
+def compare_periods(smooth: Floats, band: Floats, frames: NDArray[np.intp], f0: Floats) -> Repeats:
+    """Correlate the stretches half a period before and after each frame, near the lag of `f0`.
+
+    They are taken from `smooth`, the band's first harmonics, unless F0 lies above those.
+    """
     periods = RATE / f0
     cycles = np.ceil(_SHORTEST_LAG / periods)
     lags = np.rint(cycles * periods).astype(np.intp)
     widths = np.clip(_PERIODS * periods, _SHORTEST_WINDOW, _WIDTH).astype(np.intp)
-    lead = 2 * _WIDTH
-    rows = stretches(band, _WIDTH + 2, lead=lead)
-    starts = frames * HOP + lead - _WIDTH // 2 - lags // 2
+    rows = sliding_window_view(np.concatenate([smooth, band]), _WIDTH + 2)
+    starts = frames * HOP - _WIDTH // 2 - lags // 2 + len(smooth) * (f0 > _HIGH)
     earlier_power = np.empty(len(frames), np.float32)
     products, later_powers = np.empty((2, 3, len(frames)), np.float32)
-    for batch in batches(len(frames)):
+    for first in range(0, len(frames), BATCH):
+        batch = slice(first, first + BATCH)
         windows = _windows()[widths[batch]]
         earlier, later = rows[starts[batch], :_WIDTH], rows[starts[batch] + lags[batch] - 1]
         windowed, squared = earlier * windows, later * later

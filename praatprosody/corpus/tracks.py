@@ -89,13 +89,13 @@ class Tracks:
     def pitch(self, channel: int) -> PitchTrack:
         if not self.needs_tracking(channel) and (kept := self._cached(channel)):
             others = kept.get("candidates"), kept.get("strengths")
-            return PitchTrack(float(kept["start"]), kept["f0"], *others)
+            return PitchTrack(float(kept["start"]), kept["f0"], *others, creak=kept.get("creak"))
         recording, contour, bleeps = self.levels(channel)
         track = self.found.pop(channel, None) or contracts.track(
             registry.tracker(self.tracker), recording
         )
         whole = self.candidates or track.candidates is None
-        track = track if whole else PitchTrack(track.start, track.f0)
+        track = track if whole else PitchTrack(track.start, track.f0, creak=track.creak)
         self.tracked = True
         if self.cache:
             parts: dict[str, Any] = vars(track) | {"whole": whole, "intensity": contour}

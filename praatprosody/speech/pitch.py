@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +13,16 @@ from praatprosody.speech.units import FRAMES_PER_SECOND, TIME_STEP, Floats, Seco
 PIECE: Seconds = 60.0
 MARGIN: Seconds = 2.0
 
+_NAN = np.float32(np.nan)
+
 
 @dataclass(frozen=True, eq=False)
 class PitchTrack:
     """F0 in Hz every 10 ms from `start`, NaN where unvoiced.
 
     A tracker may add what else it weighed, for correction in Praat's Pitch editor: `candidates`
-    in Hz and their `strengths` from 0 to 1, each a row a frame, padded with NaN.
+    in Hz and their `strengths` from 0 to 1, each a row a frame, padded with NaN. It may also
+    say for each frame whether there is `creak`, which can be too irregular to have an F0.
 
     A coder's track also has each frame's `intensity` in dB, which tells a pause from a voiceless
     consonant. It is 0 outside the speaker's words.
@@ -30,6 +33,7 @@ class PitchTrack:
     candidates: Floats | None = None
     strengths: Floats | None = None
     intensity: Floats | None = None
+    creak: NDArray[np.bool_] | None = None
 
     @property
     def times(self) -> Floats:
@@ -41,22 +45,27 @@ class PitchTrack:
 
     def only(self, keep: NDArray[np.bool_]) -> Self:
         """Return the track with every frame outside `keep` unvoiced."""
-        return replace(self, f0=np.where(keep, self.f0, np.nan), candidates=None, strengths=None)
+        f0, creak = (
+            np.where(keep, self.f0, np.nan),
+            None if self.creak is None else self.creak & keep,
+        )
+        return replace(self, f0=f0, candidates=None, strengths=None, creak=creak)
 
     def on_frames(self, start: Seconds, count: int) -> "PitchTrack":
         """Return `count` frames from `start`, each a copy of the nearest frame here."""
         first = int(np.floor((start - self.start) * FRAMES_PER_SECOND + 0.5 + 1e-6))
         low, high = max(first, 0), min(first + count, len(self.f0))
 
-        def moved(values: Floats) -> Floats:
-            result = np.full((count, *values.shape[1:]), np.nan, np.float32)
+        def moved(values: NDArray[Any] | None, outside: np.generic = _NAN) -> Any:
+            if values is None:
+                return None
+            result = np.full((count, *values.shape[1:]), outside)
             if low < high:
                 result[low - first : high - first] = values[low:high]
             return result
 
-        if self.candidates is None or self.strengths is None:
-            return PitchTrack(start, moved(self.f0))
-        return PitchTrack(start, moved(self.f0), moved(self.candidates), moved(self.strengths))
+        columns = moved(self.f0), moved(self.candidates), moved(self.strengths)
+        return PitchTrack(start, *columns, creak=moved(self.creak, np.False_))
 
 
 def track_in_pieces(recording: Recording, track: Callable[[Recording], PitchTrack]) -> PitchTrack:
@@ -71,11 +80,13 @@ def track_in_pieces(recording: Recording, track: Callable[[Recording], PitchTrac
         # The tracker may centre its frames; follow the first piece so that no time is rounded.
         origin = parts[0].start if parts else begin + (part.start - begin + 1e-9) % TIME_STEP - 1e-9
         parts.append(part.on_frames(origin + piece.first_frame * TIME_STEP, piece.frame_count))
+    creak = [part.creak for part in parts if part.creak is not None]
     return PitchTrack(
         parts[0].start,
         np.concatenate([part.f0 for part in parts]),
         _stack([part.candidates for part in parts]),
         _stack([part.strengths for part in parts]),
+        creak=np.concatenate(creak) if len(creak) == len(parts) else None,
     )
 
 

@@ -54,7 +54,8 @@ def test_a_pitch_file_has_other_candidates_to_choose_from():
 def test_our_own_pitch_file_changes_nothing(sound, tmp_path):
     pp.track_pitch(sound, tmp_path / "pitch")
     plain, via_file = first_word(sound), first_word(sound, pitch=tmp_path / "pitch")
-    assert via_file == plain | {"pitch_source": "a.Pitch"}
+    # A Pitch file has no place for creak.
+    assert via_file == plain | {"pitch_source": "a.Pitch", "creak_share": ""}
 
 
 @pytest.mark.parametrize("step", [0.003, 0.025])

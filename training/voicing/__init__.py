@@ -1,0 +1,1 @@
+"""The making of the network with which the `fast` tracker decides on voicing and creak."""
