@@ -13,6 +13,7 @@ from praatprosody.annotation.earlier import History, read_with_edits
 from praatprosody.annotation.table import WordTable
 from praatprosody.annotation.tiers import VoiceAnnotation
 from praatprosody.corpus.analysis import Analysis
+from praatprosody.corpus.batch import Steps
 from praatprosody.corpus.options import CorpusOptions, Out, Recordings, coder_option
 from praatprosody.corpus.outline import outline
 from praatprosody.corpus.renewing import last_run
@@ -171,8 +172,9 @@ class _Annotated(NamedTuple):
     counts: Counter[str]
 
 
-def _annotate(coder: str | None, models: Models, analysis: Analysis) -> _Annotated:
+def _annotate(coder: str | None, models: Models, analysis: Analysis) -> Steps[_Annotated]:
     voices = analysis.voices
+    yield
     history: History = analysis.history
     versions = history.given, history.edited
     earlier = [marks_of(voices, version) for version in versions]
@@ -189,15 +191,22 @@ def _annotate(coder: str | None, models: Models, analysis: Analysis) -> _Annotat
     grid = replace(analysis.grid_or_empty, tiers=(*analysis.grid_or_empty.tiers, *left))
     counts = Counter(files=1)
     for annotation in annotations:
-        grid = annotation.with_marks(annotation.with_melody(grid, coder))
+        yield
+        grid = annotation.with_melody(grid, coder)
+        yield
+        annotation.fresh.logits(PROMINENCE)
+        yield
+        grid = annotation.with_marks(grid)
         counts.update(_counts(annotation))
         analysis.notes += _warnings(annotation.marking)
+    yield
+    rows = [annotation.rows() for annotation in annotations]
+    yield
     notes = history.notes | {
         "outline": outline(voices[0].channel),
         "voices": history.voice_notes | {own.voice.turns.owner: own.notes for own in annotations},
     }
     worked_on = history.worked_on or any(own.worked_on for own in annotations)
-    rows = [annotation.rows() for annotation in annotations]
     return _Annotated(format_textgrid(grid), rows, worked_on, notes, counts)
 
 

@@ -25,7 +25,7 @@ from praatprosody.speech.marks import (
     tier_name,
 )
 from praatprosody.speech.matching import middles
-from praatprosody.speech.tiers import Grid, Interval, Tier
+from praatprosody.speech.tiers import Grid, Interval, Tier, edges_of
 
 _COLUMN_ORDER = (ACCENT_TYPE, BOUNDARY, BOUNDARY_TONE)
 
@@ -128,12 +128,12 @@ class VoiceAnnotation:
 
     def rows(self) -> Rows:
         units, marking, tasks = self.units, self.marking, self.fresh.models.tasks
-        logits = marking.logits(PROMINENCE)
+        logits, (starts, ends) = marking.logits(PROMINENCE), edges_of(units)
         later = dict.fromkeys([*_COLUMN_ORDER, *tasks])
         columns = {
             "index": range(1, len(units) + 1),
-            "start": [unit.start for unit in units],
-            "end": [unit.end for unit in units],
+            "start": starts,
+            "end": ends,
             "word": [unit.text for unit in units],
             "score": probability(logits),
             "logit": logits,
@@ -164,6 +164,8 @@ class VoiceAnnotation:
     def _checked_tier(self, grid: Grid) -> Tier:
         """Keep the user's stretches, and mend them where a word has moved into or out of one."""
         tier = Tier.filled("", grid.start, grid.end, [])
+        if not self._works:
+            return tier
         for work in self._works:
             if old := work.marks.checked:
                 stretches = [
@@ -183,8 +185,15 @@ class VoiceAnnotation:
         return replace(grid, tiers=(*grid.tiers, named))
 
     def _with_labels(self, grid: Grid, role: str, labels: Sequence[str]) -> Grid:
-        intervals = (
-            Interval(unit.start, unit.end, text)
-            for unit, text in zip(self.units, labels, strict=True)
-        )
-        return grid.with_tier(self._name(role), intervals)
+        intervals = [
+            Interval(start, end, index and labels[int(index)])
+            for start, end, index in self._numbered.intervals
+        ]
+        return self._with(grid, replace(self._numbered, intervals=tuple(intervals)), role)
+
+    @cached_property
+    def _numbered(self) -> Tier:
+        """The boundaries that all tiers of marks share, with each unit's index as its label."""
+        grid = self.voice.analysis.grid_or_empty
+        units = (Interval(*unit[:2], str(index)) for index, unit in enumerate(self.units))
+        return Tier.filled("", grid.start, grid.end, units)

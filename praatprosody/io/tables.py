@@ -84,9 +84,15 @@ def _number(value: float) -> str:
 
 
 def _cells(values: Any, count: int) -> Iterable[str]:
-    if isinstance(values, np.ndarray):
-        return map(_number if values.dtype.kind == "f" else cell, values.tolist())
-    return map(cell, values) if isinstance(values, list | tuple | range) else [cell(values)] * count
+    if isinstance(values, np.ndarray) and values.dtype.kind == "f":
+        return map(_number, values.tolist())
+    if isinstance(values, range):
+        return map(str, values)
+    if not isinstance(values, np.ndarray | list | tuple):
+        return [cell(values)] * count
+    values = values.tolist() if isinstance(values, np.ndarray) else values
+    written = {value: cell(value) for value in set(values)}  # most columns have few values
+    return map(written.__getitem__, values)
 
 
 def format_rows(rows: Iterable[Iterable[Any]]) -> str:

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from functools import cache
 from itertools import islice
 from operator import lt
 from pathlib import Path
@@ -143,6 +144,8 @@ def format_textgrid(grid: Grid) -> bytes:
         f"tiers? <exists> \nsize = {len(grid.tiers)} \nitem []: ",
     ]
     indent = " " * 12
+    # Most times stand on several tiers, and most labels recur.
+    time, label = cache(_time), cache(quoted)
     for number, tier in enumerate(grid.tiers, 1):
         kind, items = ("TextTier", "points") if tier.points else ("IntervalTier", "intervals")
         lines.append(
@@ -153,11 +156,11 @@ def format_textgrid(grid: Grid) -> bytes:
         )
         for index, (start, end, text) in enumerate(tier.intervals, 1):
             lines.append(
-                f"        points [{index}]:\n{indent}number = {_time(start)} \n"
-                f"{indent}mark = {quoted(text)} "
+                f"        points [{index}]:\n{indent}number = {time(start)} \n"
+                f"{indent}mark = {label(text)} "
                 if tier.points
-                else f"        intervals [{index}]:\n{indent}xmin = {_time(start)} \n"
-                f"{indent}xmax = {_time(end)} \n{indent}text = {quoted(text)} "
+                else f"        intervals [{index}]:\n{indent}xmin = {time(start)} \n"
+                f"{indent}xmax = {time(end)} \n{indent}text = {label(text)} "
             )
     return "\n".join([*lines, ""]).encode()
 

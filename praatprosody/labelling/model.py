@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Union
 
@@ -147,8 +148,9 @@ class Model:
                 f"The model needs the column {missing[0]}, which {', '.join(self.features)} "
                 "does not give. Install the version of the plugin that the model was made with."
             )
-        table = np.column_stack([features[name] for name in self.columns])
-        scaled: Floats = (table - np.asarray(self.centres)) / np.asarray(self.scales)
+        table = np.array([features[name] for name in self.columns]).T.copy()
+        centres, scales, _ = self._arrays
+        scaled: Floats = (table - centres) / scales
         scaled[~np.isfinite(scaled)] = 0.0
         return scaled if self.limit is None else scaled.clip(-self.limit, self.limit, out=scaled)
 
@@ -156,7 +158,7 @@ class Model:
         """Return each word's log odds of the second class or, with more, a row of logits."""
         table = self.standardise(features)
         # Not a matrix product, whose rounding would depend on the number of words.
-        sums = [(table * row).sum(axis=1) for row in np.atleast_2d(self.weights)]
+        sums = [(table * row).sum(axis=1) for row in self._arrays[2]]
         logits: Floats = (sums[0] if len(sums) == 1 else np.column_stack(sums)) + self.intercept
         return logits
 
@@ -167,6 +169,10 @@ class Model:
     def predict(self, features: Columns) -> list[str]:
         """Return each word's likeliest class."""
         return [self.classes[number] for number in likeliest(self.logits(features)).tolist()]
+
+    @cached_property
+    def _arrays(self) -> tuple[Floats, Floats, Floats]:
+        return np.asarray(self.centres), np.asarray(self.scales), np.atleast_2d(self.weights)
 
     def _check_plugins(self, name: str) -> None:
         try:
