@@ -36,7 +36,7 @@ procedure buttons: first$, second$, third$
     @button: "Mark prominence...", 1, "mark_prominence.praat"
     @button: "Code melody...", 1, "code_melody.praat"
     @button: "Stylise and resynthesise...", 1, "stylise.praat"
-    @button: "Draw prosody...", 1, "draw.praat"
+    @button: "Draw prosody...", 1, "draw_figure.praat"
     if second$ = ""
         @button: "To Pitch (praatprosody)...", 1, "to_pitch.praat"
     endif

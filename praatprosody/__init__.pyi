@@ -5,7 +5,7 @@ from . import prominence as prominence
 from . import testing as testing
 from .annotation.annotate import annotate as annotate
 from .annotation.check import check as check
-from .annotation.plot import pictures as pictures
+from .annotation.pictures import pictures as pictures
 from .annotation.plot import plot as plot
 from .corpus.cache import cache_info as cache_info
 from .corpus.cache import clear_cache as clear_cache

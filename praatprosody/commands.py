@@ -41,7 +41,7 @@ COMMANDS = (
         "plot",
         "plot",
         "annotation.plot",
-        "Draw F0 and its stylisation over the words, with prominence and symbols.",
+        "Draw F0 over the words, with their accents and tones.",
     ),
     Command(
         "profile",

@@ -1,64 +1,47 @@
-"""The `plot` command, and what it shows as plain data."""
+"""The `plot` command."""
 
-import math
 import re
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self, Unpack
+from typing import Annotated, Any, NamedTuple, Unpack
 
-import numpy as np
-
-from praatprosody import contracts, registry
-from praatprosody.annotation.corrections import Work
-from praatprosody.annotation.earlier import History, tier_digest
-from praatprosody.annotation.tiers import VoiceAnnotation
-from praatprosody.corpus.analysis import Analysis, Voice
+from praatprosody.annotation.pictures import AUTO, MOST_PAGES, STRIPS_A_PAGE, PitchRange, View
+from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.options import (
     FIGURE_FORMATS,
     CorpusOptions,
     FigureFormat,
+    Names,
     Recordings,
     coder_option,
     out_option,
 )
-from praatprosody.corpus.origins import recorded_options, results_folder
 from praatprosody.corpus.outputs import split_out
 from praatprosody.corpus.result import Drawing, Result
-from praatprosody.corpus.run import Run
-from praatprosody.corpus.sources import Inputs, Source
-from praatprosody.declaration import command
+from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
 from praatprosody.folders import absolute
 from praatprosody.labelling.marking import (
-    Marking,
-    ModelChoice,
-    Models,
     OneModel,
-    mark_voice,
-    units_of,
 )
-from praatprosody.labelling.model import DEFAULT_MODEL
 from praatprosody.labelling.options import model_option
-from praatprosody.labelling.task import BOUNDARY, PROMINENCE
-from praatprosody.melody.stylisation import stylise_voice
 from praatprosody.options import Option, Spec
-from praatprosody.report.utterance import MarkedWord, Picture, VoicePicture
-from praatprosody.speech.marks import BOUNDARIES, STARS, TYPES, Marks, find_marks
-from praatprosody.speech.pitch import PitchTrack
-from praatprosody.speech.tiers import Tier
+from praatprosody.report.utterance import Picture
 from praatprosody.speech.units import Seconds
 
-AUTO = "auto"
-MOST_PAGES = 100
 
-_STRIPS_A_PAGE = 4
+class _PlotOptions(CorpusOptions, total=False):
+    with_tier: Annotated[
+        Names, Option("Show this tier of yours too.", metavar="NAME", label="Tiers to show")
+    ]
 
 
-@command("plot results/story.TextGrid --start 1.5 --end 4 --out figure.pdf", without=["with_tier"])
+@command(
+    "plot results/story.TextGrid --start 1.5 --end 4 --spectrogram --out figure.pdf",
+    Form("Draw figures", "figures", ("tier", "with_tier", "spectrogram", "f0_range", "format")),
+)
 def plot(
     inputs: Recordings,
     out: Annotated[
@@ -85,7 +68,23 @@ def plot(
             "Models, as for `annotate()`. auto: the annotated marks, or else the default."
         ),
     ] = AUTO,
-    **options: Unpack[CorpusOptions],
+    spectrogram: Annotated[
+        bool, Option("Draw the waveform and the spectrogram too.", label="Waveform and spectrogram")
+    ] = False,
+    f0_range: Annotated[
+        PitchRange,
+        Option(
+            "Fix the axis of F0, such as 75-300. Default: it fits each sound.",
+            metavar="HZ-HZ",
+            label="Pitch range",
+            hint="A pitch range such as 75-300 gives all figures one axis.",
+            single=True,
+        ),
+    ] = None,
+    overlay: Annotated[
+        bool, Option("Draw the F0 of a second sound over the first, stretched to its words.")
+    ] = False,
+    **options: Unpack[_PlotOptions],
 ) -> Result:
     """Draw each sound's F0 and stylisation over its words, with their marks and symbols.
 
@@ -108,9 +107,9 @@ def plot(
     form = format or named or "png"
     folder, name = split_out(out, f"figure.{form}")
     one_file = out is not None and folder != absolute(out)
-    model = AUTO if model == [AUTO] else model
-    view = _View.of(start, end, None if coder == "none" else coder, model)
+    view = View.of(start, end, coder, model, spectrogram, f0_range)
     with view.run(inputs, folder, options) as run:
+        view = view.overlaying(run) if overlay else view
         if one_file and len(run.sources) > 1:
             raise ProsodyError(f"There are {len(run.sources)} sounds. Give `out=` a folder.")
         written = 0
@@ -123,116 +122,6 @@ def plot(
                 written += run.figure(own, page.draw, content=page.content, file=source.file)
         run.say(f"Figures drawn: {written}.")
     return run.result
-
-
-def pictures(
-    inputs: Inputs,
-    *,
-    start: Seconds | None = None,
-    end: Seconds | None = None,
-    coder: str | None = AUTO,
-    model: ModelChoice = AUTO,
-    **options: Unpack[CorpusOptions],
-) -> list[Picture]:
-    """Return what `plot` shows of each sound, without drawing it. A sound that fails raises."""
-    view = _View.of(start, end, coder, model)
-    with view.run(inputs, None, options) as run:
-        found = [picture for _, picture in run.analyse(view.picture)]
-    if run.result.failures:
-        raise ProsodyError(run.result.failures[0])
-    return found
-
-
-@dataclass(frozen=True)
-class _View:
-    start: Seconds | None
-    end: Seconds | None
-    coder: str | None
-    model: ModelChoice
-    models: Models
-
-    @classmethod
-    def of(
-        cls, start: Seconds | None, end: Seconds | None, coder: str | None, model: ModelChoice
-    ) -> Self:
-        if not (-math.inf if start is None else start) < (math.inf if end is None else end):
-            raise ProsodyError("`start=` must come before `end=`.")
-        models = Models.load(DEFAULT_MODEL if model == AUTO else model).bare()
-        return cls(start, end, coder, model, models)
-
-    def run(self, inputs: Inputs, out: Path | None, options: CorpusOptions) -> Run:
-        coder = registry.DEFAULT_CODER if self.coder == AUTO else self.coder
-        return Run(
-            "plot",
-            inputs,
-            out,
-            settings={name: getattr(self, name) for name in ("start", "end", "coder")}
-            | {"model": str(self.model)},
-            plugins={"coder": [coder] if coder else [], "features": self.models.features},
-            default_tracker=self.models.tracker,
-            **options,
-        )
-
-    def picture(self, analysis: Analysis) -> Picture:
-        audio, found = analysis.audio, find_marks(analysis.grid)
-        start = audio.start if self.start is None else max(self.start, audio.start)
-        end = audio.end if self.end is None else min(self.end, audio.end)
-        if start >= end:
-            raise ProsodyError(
-                f"The sound runs from {audio.start:g} to {audio.end:.2f} s. "
-                "Give a `start=` and an `end=` inside it."
-            )
-        voices = tuple(self._voice(own, found.get(own.turns.owner)) for own in analysis.voices)
-        return Picture(analysis.source.stem, start, end, voices).between(start, end)
-
-    def _voice(self, voice: Voice, marks: Marks | None) -> VoicePicture:
-        if marks and self.model == AUTO:
-            own = mark_voice(voice, self.models)
-            scored, pairs = marks.scores.labelled, marks.pairs(own.units)
-            scores = [scored[pairs[i]].text if i in pairs else "" for i in range(len(own.units))]
-        else:
-            own = Marking(voice, units_of(voice, marks), self.models)
-            given = History(voice.analysis, self.models.roles).given if marks else None
-            if given and (ours := given.marks.get(voice.turns.owner)):
-                own = VoiceAnnotation(own, Work(ours, given, own), None).marking
-            scores = own.scores(PROMINENCE)
-        labels = own.labels(STARS), scores, own.labels(TYPES), own.labels(BOUNDARIES)
-        words = zip(own.units, *labels, own.yes(BOUNDARY), strict=True)
-        melody, stylised = self._melody(voice, marks.melody if marks else None)
-        return VoicePicture(
-            voice.turns.owner,
-            voice.track,
-            stylised or PitchTrack(voice.track.start, np.empty(0)),
-            tuple(MarkedWord(*word, *labels) for word, *labels in words),
-            tuple(melody.labelled) if melody else (),
-            points=bool(melody and melody.points),
-            syllables=own.unit == "syllable",
-        )
-
-    def _melody(self, voice: Voice, given: Tier | None) -> tuple[Tier | None, PitchTrack | None]:
-        if self.coder is None:
-            return None, None
-        coder, given = (self.coder, None) if self.coder != AUTO else (registry.DEFAULT_CODER, given)
-        coder = _recorded_coder(voice.analysis.source) or coder if given else coder
-        coding, grid = voice.code(coder), voice.analysis.grid_or_empty
-        coded = grid.with_tier("", coding.intervals, points=coding.points).tiers[-1]
-        if given and tier_digest(given) != tier_digest(coded):
-            voice.analysis.notes.append(
-                f'The tier "{given.name}" is shown as it stands, with no stylisation: it was '
-                "edited, or made with other options. Give `coder=` to code it anew."
-            )
-            return given, None
-        decodes = contracts.traits(registry.coder(coder)).decodes
-        return coded, stylise_voice(voice, coder, coding) if decodes else None
-
-
-def _recorded_coder(source: Source) -> str | None:
-    """Return the coder that `annotate` noted in the folder of an annotated TextGrid."""
-    folder = results_folder(source.result.path.parent) if source.result else None
-    coder = recorded_options(folder, "annotate").get("coder") if folder else None
-    with suppress(ProsodyError):  # its plugin is not installed here
-        return registry.full_spec("coder", coder) if coder else None
-    return None
 
 
 class _Page(NamedTuple):
@@ -248,12 +137,15 @@ def _figure(picture: Picture, lines: Sequence[tuple[Seconds, Seconds]]) -> Any:
     return draw_utterance(picture, lines)[0]
 
 
-def _pages(view: _View, form: FigureFormat, analysis: Analysis) -> list[_Page]:
+def _pages(view: View, form: FigureFormat, analysis: Analysis) -> list[_Page]:
     from praatprosody.report.canvas import render
     from praatprosody.report.utterance_drawing import draw_utterance
 
     picture = view.picture(analysis)
-    lines, each = picture.lines(), max(1, _STRIPS_A_PAGE // len(picture.voices))
+    lines, each = (
+        picture.lines(),
+        max(1, STRIPS_A_PAGE // len(picture.voices) // (1 + view.spectrogram)),
+    )
     pages: list[_Page] = []
     reached, missing = picture.start, set[str]()
     while page := list(islice(lines, each)):

@@ -134,7 +134,7 @@ def _rows(
             "speaker_id": speaker.speaker_id,
             "files": speaker.files,
             "speech_seconds": round(sums["seconds"], 2),
-            "syllables": sums["syllables"],
+            "syllables": round(sums["syllables"]),
             **{name: round(value, 3) for name, value in own.items()},
             "syllables_from": ", ".join(sorted(totals.names("syllables from"))),
             "marks_from": ", ".join(sorted(totals.names("marks from"))),

@@ -14,6 +14,7 @@ from praatprosody.labelling.marking import Marking
 from praatprosody.labelling.task import ACCENT_TYPE, BOUNDARY, BOUNDARY_TONE, PROMINENCE
 from praatprosody.measures.contour import steady_f0
 from praatprosody.measures.segments import Phones, between_pauses, phones_of, syllables_of
+from praatprosody.measures.tempo import syllable_shares
 from praatprosody.speech.loudness import smooth
 from praatprosody.speech.speaker import Tally
 from praatprosody.speech.tiers import Interval, edges_of, seconds_covered
@@ -78,13 +79,14 @@ def totals_of(voice: Voice, marking: Marking | None = None) -> Totals:
     pauses, pitch = _pauses(voice, stretches), semitones(steady_f0(voice.track))
     sums: dict[Any, float] = {
         "seconds": sum(item.end - item.start for item in stretches),
-        "syllables": len(syllables),
+        "syllables": _counted(voice, stretches) if source == "sound" else len(syllables),
         ("syllables from", source): 1,
         "pause seconds": float(pauses.sum()),
         "pauses": len(pauses),
         **_movement(pitch),
         **_rhythm(phones),
-        **_variability(syllables),
+        # Boundaries that were found in the sound are too rough for rhythm.
+        **({} if source == "sound" else _variability(syllables)),
         **(_intonation(marking) if marking else {}),
     }
     return Totals(sums, Tally.of(pitch), Tally.of(pauses))
@@ -126,6 +128,11 @@ def figures_of(totals: Totals) -> dict[str, float]:
         classes = [(kind, name) for name in totals.names(kind)]
         figures |= {f"{kind}_{key[1]}": ratio(key, *classes) for key in classes}
     return figures
+
+
+def _counted(voice: Voice, stretches: Sequence[Interval]) -> float:
+    shares = syllable_shares(voice.recording, voice.track.voiced)
+    return float(voice.spans(stretches).sum(shares).sum())
 
 
 def _pauses(voice: Voice, stretches: Sequence[Interval]) -> Floats:

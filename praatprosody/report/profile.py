@@ -52,7 +52,7 @@ def sources(rows: Sequence[Mapping[str, Any]]) -> Iterator[str]:
 
     if count := sum("sound" in row["syllables_from"] for row in rows):
         yield (
-            f"{share(count)}, the rates and phrase_syllables rest on syllables found in the sound. "
+            f"{share(count)}, the rates rest on syllables counted from the sound. "
             "The measures of rhythm need tiers of syllables or phones, which `align()` can make."
         )
     if count := sum("model" in row["marks_from"] for row in rows):

@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 from praatprosody.speech.loudness import smooth
 from praatprosody.speech.marks import mark_value
 from praatprosody.speech.pitch import PitchTrack
+from praatprosody.speech.recording import Recording
 from praatprosody.speech.spans import Spans
-from praatprosody.speech.tiers import Interval
+from praatprosody.speech.tiers import Interval, Tier
 from praatprosody.speech.units import TIME_STEP, Floats, Hertz, Seconds
 
 LONGEST_LINE: Seconds = 4.5
+SOUND_RATE = 10_000
 
 _LEAST_RANGE = 2 ** (10 / 12)  # so that a level voice looks level
 _HEADROOM = 2 ** (1.5 / 12)
@@ -39,6 +41,27 @@ class MarkedWord(NamedTuple):
         return mark_value(self.mark) == 1
 
 
+class Excerpt(NamedTuple):
+    """A part of a sound, at the rate that a spectrogram up to 5 kHz needs."""
+
+    start: Seconds
+    samples: Floats
+
+    @classmethod
+    def of(cls, recording: Recording, start: Seconds, end: Seconds) -> "Excerpt":
+        first, stop = (round((time - recording.start) * SOUND_RATE) for time in (start, end))
+        parts, reached = [], 0
+        for block in recording.blocks(SOUND_RATE):
+            parts.append(block[max(first - reached, 0) : stop - reached].copy())
+            if (reached := reached + len(block)) >= stop:
+                break
+        return cls(start, np.concatenate(parts))
+
+    def between(self, start: Seconds, end: Seconds) -> "Excerpt":
+        first, stop = (max(round((time - self.start) * SOUND_RATE), 0) for time in (start, end))
+        return Excerpt(self.start + first / SOUND_RATE, self.samples[first:stop])
+
+
 _Timed = TypeVar("_Timed", Interval, MarkedWord)
 
 
@@ -47,6 +70,7 @@ class VoicePicture:
     """One speaker. `speaker` is "" if there is no other, and `stylised` is NaN where undrawn.
 
     With `syllables`, `words` are syllables without text. With `points`, symbols have no length.
+    `tiers` are the user's own, and `overlay` is another recording's F0 on this one's time.
     """
 
     speaker: str
@@ -56,6 +80,10 @@ class VoicePicture:
     symbols: tuple[Interval, ...]
     points: bool = False
     syllables: bool = False
+    tiers: tuple[Tier, ...] = ()
+    fixed_range: tuple[Hertz, Hertz] | None = None
+    overlay: PitchTrack | None = None
+    sound: Excerpt | None = None
 
     @property
     def has_tones(self) -> bool:
@@ -63,8 +91,11 @@ class VoicePicture:
 
     @property
     def pitch_range(self) -> tuple[Hertz, Hertz]:
-        """The floor and ceiling of a logarithmic axis that holds every point."""
-        shown = np.concatenate([track.f0[track.voiced] for track in (self.f0, self.stylised)])
+        """The floor and ceiling of a logarithmic axis that, unless fixed, holds every point."""
+        if self.fixed_range:
+            return self.fixed_range
+        tracks = filter(None, (self.f0, self.stylised, self.overlay))
+        shown = np.concatenate([track.f0[track.voiced] for track in tracks])
         if not len(shown):
             return _NO_PITCH
         low, high = float(shown.min()), float(shown.max())
@@ -90,6 +121,9 @@ class VoicePicture:
             stylised=_part(self.stylised, start, end),
             words=_inside([_seen_until(word, end) for word in self.words], start, end),
             symbols=_inside(self.symbols, start, end),
+            tiers=tuple(replace(t, intervals=_inside(t.intervals, start, end)) for t in self.tiers),
+            overlay=_part(self.overlay, start, end) if self.overlay else None,
+            sound=self.sound.between(start, end) if self.sound else None,
         )
 
 
@@ -101,6 +135,7 @@ class Picture:
     start: Seconds
     end: Seconds
     voices: tuple[VoicePicture, ...]
+    overlay_name: str = ""
 
     def between(self, start: Seconds, end: Seconds) -> Self:
         voices = tuple(voice.between(start, end) for voice in self.voices)

@@ -137,3 +137,45 @@ def test_mistakes_name_their_remedy(tmp_path, inputs, name, wrong, message):
 
 def test_a_stretch_outside_the_sound_fails_that_file():
     assert "The sound runs from 0 to" in plot(SENTENCE, start=50, quiet=True).failures[0]
+
+
+def test_a_journals_figure_has_the_sound_a_fixed_range_and_the_users_tiers(tmp_path):
+    time = np.arange(RATE) / RATE
+    write_sound(
+        tmp_path / "a.wav",
+        np.r_[
+            voice(150, 0.5), 0.1 * np.sin(2 * np.pi * (2900 * time + 100 * time**2))[: RATE // 2]
+        ],
+    )
+    tiers = {"words": [(0, 0.5, "la")], "gloss": [(0, 0.5, "$the$")], "ToBI": [(0.2, "L+H*")]}
+    write_grid(tmp_path / "a.TextGrid", 1, tiers)
+    options = {"spectrogram": True, "f0_range": "75-300", "with_tier": ["gloss", "ToBI"]}
+    waveform, spectrogram, pitch, rows = plot(tmp_path, **options).figure().axes
+    assert (
+        pitch.get_ylim() == pytest.approx((75, 300))
+        and len(waveform.lines[0].get_xdata()) == 10_000
+    )
+    levels = spectrogram.images[0].get_array()
+    assert 5000 * levels[:, 750].argmax() / (len(levels) - 1) == pytest.approx(2950, abs=60)
+    assert {"$the$", "L+H*"} <= {text.get_text() for text in rows.texts}
+    with pytest.raises(ProsodyError, match="a floor and a ceiling"):
+        plot(tmp_path, f0_range="300-75")
+
+
+def test_an_overlay_is_stretched_word_by_word(tmp_path):
+    for name, (first, second), hertz in (
+        ("a", (0.3, 0.7), (100, 100)),
+        ("b", (0.9, 0.4), (200, 140)),
+    ):
+        write_sound(
+            tmp_path / f"{name}.wav", np.r_[voice(hertz[0], first), voice(hertz[1], second)]
+        )
+        words = [(0, first, "one"), (first, first + second, "two")]
+        write_grid(tmp_path / f"{name}.TextGrid", first + second, {"words": words})
+    (picture,) = pictures(tmp_path, overlay=True)
+    other = picture.voices[0].overlay
+    assert other.f0[[10, 25, 35, 90]] == pytest.approx([200, 200, 140, 140], rel=0.02)
+    (legend,) = plot(tmp_path, tmp_path / "out" / "both.pdf", overlay=True).figure().legends
+    assert [text.get_text() for text in legend.texts] == ["a", "b"]
+    with pytest.raises(ProsodyError, match="takes two sounds, not 1"):
+        plot(tmp_path / "a.wav", overlay=True)

@@ -3,9 +3,34 @@
 import numpy as np
 import parselmouth
 import pytest
-from making import RATE, make_grid, voice, write_sound
+from making import EXAMPLES, RATE, make_grid, voice, write_sound
+from parselmouth.praat import call
 
 import praatprosody as pp
+
+
+def profile_of(sounds):
+    bundles = [pp.Bundle(sound, name=f"one/{number}") for number, sound in enumerate(sounds)]
+    (row,) = pp.profile(bundles, fields="{speaker}/{item}").to_pandas().itertuples()
+    return row
+
+
+def resynthesised(path, tempo, widening):
+    sound = parselmouth.Sound(str(path))
+    return call(sound, "Change gender", 60, 300, 1.0, 0, widening, 1 / tempo)
+
+
+def test_tempo_and_range_change_their_own_figures():
+    paths = sorted((EXAMPLES / "english").glob("*.wav"))
+    plain, quick, wide = (
+        profile_of([resynthesised(path, *change) for path in paths])
+        for change in ((1, 1), (1.25, 1), (1, 1.5))
+    )
+    assert quick.articulation_rate / plain.articulation_rate == pytest.approx(1.25, rel=0.05)
+    assert wide.f0_span / plain.f0_span == pytest.approx(1.5, rel=0.05)
+    assert quick.f0_span == pytest.approx(plain.f0_span, rel=0.05)
+    assert wide.articulation_rate == pytest.approx(plain.articulation_rate, rel=0.05)
+    assert np.isnan(plain.percent_v) and plain.syllables_from == "sound"
 
 
 def test_rates_pauses_and_rhythm_from_tiers():
@@ -42,10 +67,10 @@ def test_groups_have_intervals_over_speakers(cli, tmp_path):
     said = cli(
         "profile", tmp_path / "in", "--fields", fields, "--by", "group", "--out", tmp_path / "out"
     ).stdout
-    assert "syllables found in the sound" in said and "No syllable was heard" in said
+    assert "syllables counted from the sound" in said and "No syllable was heard" in said
     speakers = list(pp.read_table(tmp_path / "out" / "profile.csv"))
     assert [row["files"] for row in speakers] == ["2"] * 4 and "item" not in speakers[0]
-    assert float(speakers[0]["articulation_rate"]) == pytest.approx(5, rel=0.05)
+    assert [int(row["syllables"]) for row in speakers] == pytest.approx([20] * 4, rel=0.05)
     rows = pp.read_table(tmp_path / "out" / "profile-groups.csv")
     high, low = (row for row in rows if row["measure"] == "f0_median")
     assert (high["speakers"], high["mean_low"]) == ("1", "")

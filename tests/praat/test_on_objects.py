@@ -144,6 +144,18 @@ def test_draw_shows_the_words_and_leaves_the_pen_alone(praat):
     assert all(word.text.encode() in drawn for word in read_textgrid(GRID).tiers[0].labelled)
 
 
+def test_draw_makes_a_journals_figure_of_two_sounds(praat):
+    other = SENTENCE.with_stem("austen_0930")
+    praat.run(
+        opened(SENTENCE, GRID, other, other.with_suffix(".TextGrid")),
+        praat.command("draw_figure", 0, 0, "", "words", "60-200", "yes", "yes", "none", "default"),
+        "assert numberOfSelected () = 4\nselect all\nassert numberOfSelected () = 4",
+        line("Save as praat picture file", praat.folder / "picture"),
+    )
+    drawn = (praat.folder / "picture").read_bytes()
+    assert drawn.count(b"disposed") == 2 and b"4 kHz" in drawn and b"rings: austen" in drawn
+
+
 def test_an_error_is_one_message_with_the_remedy(praat):
     message = praat.run(
         opened(SENTENCE, GRID), praat.command("annotate", "mots", *DEFAULTS[1:]), fails=True
