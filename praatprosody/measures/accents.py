@@ -60,7 +60,7 @@ def measure_accents(
             neighbours = [
                 own for own in accents[max(number - 1, 0) : number + 2] if starred[own.place]
             ]
-            points = find_turning_points(contour, _room(marking.voice, accent, neighbours))
+            points = _turning_points(marking.voice, contour, accent, neighbours)
             rows.append(_row(marking, accent, wanted[accent.place][0], contour, points))
     return {name: [row[name] for row in rows] for name in rows[0]} if rows else {}
 
@@ -118,6 +118,18 @@ def _vowel_onset(voice: Voice, syllable: Interval) -> Seconds:
     voiceless = np.flatnonzero(~voiced[: len(rise)])
     frame = max(frame, voiceless[-1] + 0.5) if len(voiceless) else frame
     return max(voice.track.start + (first + float(frame)) * TIME_STEP, syllable.start)
+
+
+def _turning_points(
+    voice: Voice, contour: Contour, accent: Accent, neighbours: Sequence[Accent]
+) -> TurningPoints:
+    points = find_turning_points(contour, _room(voice, accent, neighbours))
+    if not math.isnan(points.peak):
+        return points
+    # A rise that begins in this syllable is this accent's, even if it peaks in the next one's.
+    late = find_turning_points(contour, _room(voice, accent, ()))
+    begins = voice.track.start + late.low_before * TIME_STEP
+    return late if begins < accent.syllable.end else points
 
 
 def _room(voice: Voice, accent: Accent, neighbours: Sequence[Accent]) -> range:

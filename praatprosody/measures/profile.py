@@ -150,5 +150,9 @@ def _groups(names: Sequence[str], figures: Sequence[Mapping[str, float]]) -> lis
         values = np.array([own.get(measure, np.nan) for own in figures])
         for name in sorted(set(names)) if not np.isnan(values).all() else ():
             own = values[(np.array(names) == name) & ~np.isnan(values)]
-            groups.append(report.GroupMean(name, measure, own, mean_of(own)))
+            mean = mean_of(own)
+            # Student's interval of two or three speakers can reach below 0, where no figure can.
+            groups.append(
+                report.GroupMean(name, measure, own, mean._replace(low=max(mean.low, 0.0)))
+            )
     return groups

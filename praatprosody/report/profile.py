@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _SHOWN = (
-    "speaker",
+    "speaker_id",
     "speech_seconds",
     "articulation_rate",
     "f0_median",
@@ -102,6 +102,10 @@ def draw_groups(groups: Sequence[GroupMean], measures: Mapping[str, tuple[str, s
             )
             panel.plot(group.mean.value, place, "o", color=COLOURS[0], markersize=4, zorder=3)
         for panel, measure in zip(panels, drawn, strict=False):
+            # The interval of two speakers is very wide, and must not set the scale.
+            values = np.concatenate([own.values for own in groups if own.measure == measure])
+            margin = 0.15 * (np.ptp(values) or 1)
+            panel.set_xlim(values.min() - margin, values.max() + margin)
             panel.set_xlabel(titles[measure], size=8)
             panel.locator_params(axis="x", nbins=4)
             panel.tick_params(labelsize=8)

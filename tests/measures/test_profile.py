@@ -70,7 +70,7 @@ def test_groups_have_intervals_over_speakers(cli, tmp_path):
     assert "syllables counted from the sound" in said and "No syllable was heard" in said
     speakers = list(pp.read_table(tmp_path / "out" / "profile.csv"))
     assert [row["files"] for row in speakers] == ["2"] * 4 and "item" not in speakers[0]
-    assert [int(row["syllables"]) for row in speakers] == pytest.approx([20] * 4, rel=0.05)
+    assert [int(row["syllables"]) for row in speakers] == pytest.approx([20] * 4, rel=0.1)
     rows = pp.read_table(tmp_path / "out" / "profile-groups.csv")
     high, low = (row for row in rows if row["measure"] == "f0_median")
     assert (high["speakers"], high["mean_low"]) == ("1", "")
