@@ -103,7 +103,15 @@ class Option:
 
 
 def option(default: T, help: str, *, least: float | None = None, most: float | None = None) -> T:
-    """Declare a field of a plugin with a line of help and, for a number, its limits."""
+    """Declare a field of a plugin with a line of help and, for a number, its limits.
+
+    Examples
+    --------
+    >>> from dataclasses import dataclass
+    >>> @dataclass(frozen=True)
+    ... class Levels:
+    ...     band: float = pp.option(2.0, "The width of a level, in semitones.", least=0.5)
+    """
     return dataclasses.field(default=default, metadata={"option": Option(help, least, most)})
 
 

@@ -71,7 +71,13 @@ class Plugins(NamedTuple):
 
 @cache
 def plugins() -> Plugins:
-    """Load the installed plugins and those in the user's plugin folder."""
+    """Load the installed plugins and those in the user's plugin folder.
+
+    Examples
+    --------
+    >>> "slopes" in [entry.name for entry in pp.plugins().entries]
+    True
+    """
     found = Plugins([], [])
     for origin, load in _sources():
         try:
@@ -127,19 +133,60 @@ def as_spec(kind: Kind, plugin: Any) -> str:
 
 
 def tracker(spec: str = DEFAULT_TRACKER) -> PitchTracker:
+    """Return a pitch tracker.
+
+    Parameters
+    ----------
+    spec
+        Its name, and any options after a colon: ``"praat:floor=60,ceiling=300"``.
+
+    Examples
+    --------
+    >>> pp.tracker("praat:floor=60").floor
+    60.0
+    """
     return cast(PitchTracker, build("tracker", spec))
 
 
 def coder(spec: str = DEFAULT_CODER) -> ContourCoder:
+    """Return a contour coder.
+
+    Parameters
+    ----------
+    spec
+        Its name, and any options after a colon: ``"slam:tier=words"``.
+
+    Examples
+    --------
+    >>> pp.coder("intsint").name
+    'intsint'
+    """
     return cast(ContourCoder, build("coder", spec))
 
 
 def backend(spec: str = DEFAULT_BACKEND) -> EmbeddingBackend:
+    """Return an embedding backend.
+
+    Parameters
+    ----------
+    spec
+        Its name, and any options after a colon: ``"counts"``.
+
+    Examples
+    --------
+    >>> model = pp.melody.train("examples", backend=pp.backend("counts")).model
+    """
     return cast(EmbeddingBackend, build("backend", spec))
 
 
 def feature_sets(specs: str | Sequence[str]) -> list[FeatureSet]:
-    """Build the sets in ``"pitch,duration"`` or ``["pitch", "duration"]``."""
+    """Build the sets in ``"pitch,duration"`` or ``["pitch", "duration"]``.
+
+    Examples
+    --------
+    >>> [own.name for own in pp.feature_sets("pitch,duration")]
+    ['pitch', 'duration']
+    """
     texts = [specs] if isinstance(specs, str) else specs
     return [build("features", spec) for text in texts for spec in split_specs(text)]
 

@@ -13,7 +13,12 @@ def shipped(folder: str) -> Path:
 
 
 def copy_examples(folder: str | Path = "examples") -> Path:
-    """Copy the example recordings and their TextGrids to a new folder."""
+    """Copy the example recordings and their TextGrids to a new folder.
+
+    Examples
+    --------
+    >>> result = pp.check(pp.copy_examples("my-examples"))
+    """
     target = Path(folder).absolute()
     if target.exists() and any(target.iterdir()):
         raise ProsodyError(f"{target} already exists. Name a new folder.")

@@ -86,13 +86,23 @@ def limit_megabytes() -> float:
 
 
 def cache_info() -> CacheInfo:
-    """Say where pitch tracks are cached, and how much room they take."""
+    """Say where pitch tracks are cached, and how much room they take.
+
+    Examples
+    --------
+    >>> megabytes = pp.cache_info().megabytes
+    """
     sizes = [size for _, size, _ in user_cache().entries()]
     return CacheInfo(user_cache().folder, len(sizes), sum(sizes) / 1e6, limit_megabytes())
 
 
 def clear_cache() -> CacheInfo:
-    """Empty the cache. Return what it held."""
+    """Empty the cache. Return what it held.
+
+    Examples
+    --------
+    >>> freed = pp.clear_cache().megabytes
+    """
     held = cache_info()
     user_cache().trim(-1)
     return held

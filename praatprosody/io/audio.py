@@ -220,7 +220,14 @@ def audio_from_recording(recording: Recording) -> Audio:
 
 
 def read_recording(path: str | Path, *, channel: int = 0) -> Recording:
-    """Open one channel of a sound file, counted from 1, or with 0 the mean of all."""
+    """Open one channel of a sound file, counted from 1, or with 0 the mean of all.
+
+    Examples
+    --------
+    >>> recording = pp.read_recording("examples/english/austen_0880.wav")
+    >>> recording.rate
+    16000
+    """
     return open_audio(Path(path)).recording(channel)
 
 

@@ -141,7 +141,14 @@ def parse_table(lines: Iterable[str]) -> Iterator[dict[str, str]]:
 
 
 def read_table(path: str | Path) -> Iterator[dict[str, str]]:
-    """Yield the rows of one of our own tables, with every text cell exactly as it was."""
+    """Yield the rows of one of our own tables, with every text cell exactly as it was.
+
+    Examples
+    --------
+    >>> result = pp.annotate("examples/english/austen_0880.wav", "results")
+    >>> next(pp.read_table("results/words.csv"))["word"]
+    'he'
+    """
     with Path(path).open(encoding=ENCODING, newline="") as file:
         yield from parse_table(file)
 

@@ -20,6 +20,11 @@ def random_segmentations(
 
     Every length from `shortest` to `longest` is equally likely, and the last n-gram of a unit is
     what remains (Kocharov and Menshikova, "Language-Dependent Melody Embeddings", 2.3).
+
+    Examples
+    --------
+    >>> list(pp.random_segmentations([["c", "=", "D"]], longest=1, times=1))
+    [[('c',), ('=',), ('D',)]]
     """
     if not 1 <= shortest <= longest:
         raise ProsodyError("An n-gram's shortest length must be from 1 to its longest.")

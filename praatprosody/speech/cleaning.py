@@ -54,6 +54,12 @@ def clean_contour(
     semitones, and the filter is Savitzky and Golay's, of order 2 in 5 frames. With `leaps_only`,
     octave errors and the like become unvoiced and nothing else changes, for schemes that do their
     own smoothing.
+
+    Examples
+    --------
+    >>> recording = pp.read_recording("examples/english/austen_0880.wav")
+    >>> track = pp.tracker().track(recording)
+    >>> contour = pp.clean_contour(track)
     """
     f0 = np.full(len(track.f0), np.nan)
     frames = track.voiced.nonzero()[0]

@@ -16,7 +16,14 @@ _WINDOW = np.i0((2 * np.pi**2 + 0.5) * np.sqrt(1 - _PLACES**2)).astype(np.float3
 
 
 def intensity(recording: Recording) -> Floats:
-    """Return the intensity in dB at each of the recording's frames, never below 0 dB."""
+    """Return the intensity in dB at each of the recording's frames, never below 0 dB.
+
+    Examples
+    --------
+    >>> recording = pp.read_recording("examples/english/austen_0880.wav")
+    >>> len(pp.intensity(recording)) == recording.frame_count
+    True
+    """
     contour: Floats = recording.measured(_intensity)
     return contour
 

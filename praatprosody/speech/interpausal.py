@@ -26,6 +26,12 @@ def interpausal_units(
     many seconds without voicing, whether they are silent or not.
 
     Unit `i` has the F0 ``track.f0[units.first[i] : units.stop[i]]``.
+
+    Examples
+    --------
+    >>> recording = pp.read_recording("examples/english/austen_0880.wav")
+    >>> track = pp.tracker().track(recording)
+    >>> seconds = pp.interpausal_units(track).lengths * pp.TIME_STEP
     """
     frames = track.voiced.nonzero()[0]
     return parted(frames, pauses_between(frames, track.intensity, silence, pause))

@@ -28,13 +28,32 @@ class Loudness(NamedTuple):
 
 
 def loudness(recording: Recording) -> Loudness:
-    """Measure both contours in one pass over the sound, once for each recording."""
+    """Measure both contours in one pass over the sound, once for each recording.
+
+    Examples
+    --------
+    >>> recording = pp.read_recording("examples/english/austen_0880.wav")
+    >>> whole, upper = pp.loudness(recording)
+    """
     contours: Loudness = recording.measured(_loudness)
     return contours
 
 
 def smooth(contour: Floats, sd: Seconds) -> Floats:
-    """Smooth with a Gaussian, as if zeros lay beyond both ends."""
+    """Smooth with a Gaussian, as if zeros lay beyond both ends.
+
+    Parameters
+    ----------
+    contour
+        A value for every 10 ms.
+    sd
+        The Gaussian's standard deviation, in seconds.
+
+    Examples
+    --------
+    >>> recording = pp.read_recording("examples/english/austen_0880.wav")
+    >>> envelope = pp.smooth(pp.loudness(recording).whole, 0.05)
+    """
     kernel = _gaussian(sd)
     return np.convolve(contour, kernel)[len(kernel) // 2 :][: len(contour)]
 

@@ -69,7 +69,13 @@ class PitchTrack:
 
 
 def track_in_pieces(recording: Recording, track: Callable[[Recording], PitchTrack]) -> PitchTrack:
-    """Call `track` on overlapping pieces of about a minute, and join their middles."""
+    """Call `track` on overlapping pieces of about a minute, and join their middles.
+
+    Examples
+    --------
+    >>> recording = pp.read_recording("examples/english/austen_0880.wav")
+    >>> track = pp.track_in_pieces(recording, pp.tracker("praat").track)
+    """
     if recording.duration <= PIECE + 2 * MARGIN:
         return track(recording)
     rate = -(-recording.rate // FRAMES_PER_SECOND) * FRAMES_PER_SECOND

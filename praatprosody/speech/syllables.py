@@ -22,6 +22,12 @@ def syllables(recording: Recording, track: PitchTrack) -> list[Interval]:
     """Return an unlabelled interval around each voiced peak of loudness, in order.
 
     Neighbours meet at the weakest point between them, unless a pause lies there.
+
+    Examples
+    --------
+    >>> recording = pp.read_recording("examples/english/austen_0880.wav")
+    >>> track = pp.tracker().track(recording)
+    >>> onsets = [syllable.start for syllable in pp.syllables(recording, track)]
     """
     whole, upper = loudness(recording)
     contour = smooth(whole + upper, SMOOTHING)

@@ -219,6 +219,7 @@ def documented():
 @pytest.mark.parametrize("thing", documented())
 def test_the_docstrings_example_runs(thing, desk, monkeypatch):
     monkeypatch.chdir(desk)
+    monkeypatch.setenv("PRAATPROSODY_CACHE", str(desk / "cache"))
     test = doctest.DocTestParser().get_doctest(
         thing.__doc__, {"pp": pp, thing.__name__: thing}, thing.__name__, None, 0
     )
