@@ -13,7 +13,7 @@ from praatprosody.annotation.earlier import History, read_with_edits
 from praatprosody.annotation.table import WordTable
 from praatprosody.annotation.tiers import VoiceAnnotation
 from praatprosody.corpus.analysis import Analysis
-from praatprosody.corpus.batch import Steps
+from praatprosody.corpus.batch import Steps, in_steps
 from praatprosody.corpus.options import CorpusOptions, Out, Recordings, coder_option
 from praatprosody.corpus.outline import outline
 from praatprosody.corpus.renewing import last_run
@@ -148,7 +148,7 @@ def _annotate_all(run: Run, coder: str | None, models: Models) -> int:
             source.earlier = earlier
     run.reading = replace(run.reading, read_grid=partial(read_with_edits, models.roles))
     counts: Counter[str] = Counter()
-    for source, done in run.analyse(partial(_annotate, coder, models), pool=pooled):
+    for source, done in run.analyse(in_steps(partial(_annotate, coder, models)), pool=pooled):
         if run.write(
             f"{source.stem}.TextGrid",
             done.textgrid,

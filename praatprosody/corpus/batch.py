@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from praatprosody import contracts, registry
 from praatprosody.corpus.analysis import Analysis
@@ -26,17 +26,21 @@ class Done(NamedTuple):
     digest: str
 
 
+def in_steps(task: Callable[[Analysis], Steps[T]]) -> Callable[[Analysis], T]:
+    """Declare a task that yields between its steps, and returns its value.
+
+    Each step is done for a whole batch before the next, which keeps its code in the processor's
+    cache. That saves about a seventh of the time of a short file.
+    """
+    return cast(Callable[[Analysis], T], task)
+
+
 def analyse_batch(
     task: Callable[[Analysis], Any],
     reading: Reading,
     with_digest: bool,
     items: Sequence[tuple[Source, Mapping[str, Speaker]]],
 ) -> list[Done | Failure]:
-    """A task may be a generator that yields between its steps, and returns its value.
-
-    Each step is then done for the whole batch before the next, which keeps its code in the
-    processor's cache and saves about a seventh of the time of a short file.
-    """
     analyses = [Analysis(source, reading, speakers) for source, speakers in items]
     if len(analyses) > 1 and reading.tracks_all:
         _track_together(analyses, reading.tracker)

@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar, Unpack, cast
 
 from praatprosody import registry
 from praatprosody.corpus.analysis import Analysis
-from praatprosody.corpus.batch import Steps, analyse_batch
+from praatprosody.corpus.batch import analyse_batch
 from praatprosody.corpus.cache import Cache, limit_megabytes, user_cache
 from praatprosody.corpus.columns import add_columns, note_depth
 from praatprosody.corpus.journal import Notes
@@ -162,7 +162,7 @@ class Run(Outputs):
 
     def analyse(
         self,
-        task: Callable[[Analysis], Steps[T] | T],
+        task: Callable[[Analysis], T],
         *,
         stage: str = "Analysing",
         pool: bool = True,
@@ -216,7 +216,7 @@ class Run(Outputs):
     def _pass(
         self,
         stage: str,
-        task: Callable[[Analysis], Steps[T] | T],
+        task: Callable[[Analysis], T],
         reading: Reading,
         speakers: Mapping[Source, Mapping[str, Speaker]],
     ) -> Iterator[tuple[Source, T]]:

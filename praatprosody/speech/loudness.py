@@ -68,13 +68,16 @@ def _gaussian(sd: Seconds) -> Floats:
 def band_powers(recording: Recording, bands: tuple[tuple[int, int], ...]) -> Floats:
     """Return a row of power for each band, given as its lowest and highest frequency in Hz."""
     power = np.zeros((len(bands), recording.frame_count), np.float32)
-    early, late, members = _transform(bands)
+    cosines, sines, members = _transform(bands)
     pieces = recording.pieces(_RATE, seconds=10, margin=TIME_STEP, quality="MQ")
     for first, count, _, samples in pieces:
-        hops = samples.reshape(-1, _HOP)
-        spectra = hops[:count] @ early
-        spectra += hops[1 : count + 1] @ late
-        power[:, first : first + count] = members @ np.square(spectra, out=spectra).T
+        # The window is symmetric, so each frame is folded at its middle, which halves the work.
+        later = samples[_HOP : (count + 1) * _HOP].reshape(count, _HOP)
+        earlier = samples[count * _HOP : 0 : -1].copy().reshape(count, _HOP)[::-1]
+        even, odd = (later + earlier) @ cosines, (later - earlier) @ sines
+        even *= even
+        even += np.square(odd, out=odd)
+        power[:, first : first + count] = members @ even.T
     return power
 
 
@@ -85,14 +88,15 @@ def _loudness(recording: Recording) -> Loudness:
 
 @cache
 def _transform(bands: tuple[tuple[int, int], ...]) -> tuple[Floats, Floats, Floats]:
-    """Return a Hann-windowed Fourier transform, in halves of one hop, and each band's bins.
+    """Return a Hann-windowed Fourier transform of a folded frame, and each band's bins.
 
     For so short a window, a matrix product is several times as fast as NumPy's FFT.
     """
-    time = np.arange(2 * _HOP)[:, None] / _RATE
+    time = np.arange(_HOP)[:, None] / _RATE
     bins = np.arange(LOWEST, HIGHEST + 1, 1 / _WINDOW)
     phase = 2 * np.pi * time * bins
-    waves = np.sin(np.pi * time / _WINDOW) ** 2 * np.hstack([np.cos(phase), np.sin(phase)])
-    early, late = np.split(waves.astype(np.float32), 2)
+    window = np.cos(np.pi * time / _WINDOW) ** 2
+    window[0] /= 2  # folding doubles the middle sample
     members = [(low <= bins) & (bins <= high) for low, high in bands]
-    return early, late, np.tile(members, 2).astype(np.float32)
+    cosines, sines = ((window * wave(phase)).astype(np.float32) for wave in (np.cos, np.sin))
+    return cosines, sines, np.array(members, np.float32)

@@ -9,7 +9,7 @@ from making import ROOT, voice, write_grid, write_sound
 import praatprosody as pp
 from praatprosody.io.tables import LongTable, Rows
 
-WORDS = ["=SUM(A1)", "=C", "+1", "-ing", "@home", "NA", "null", 'ʃ"ж,', "<script>", "two\nlines"]
+WORDS = ["=SUM(A1)", "=C", "+1", "-ing", "@home", "NA", "null", 'ʃ"ж,', "<script>x", "two\nlines"]
 
 
 @pytest.fixture(scope="module")
