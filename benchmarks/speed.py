@@ -1,12 +1,14 @@
 """Time praatprosody beside its peers, in one run. For Linux; it takes about twelve minutes.
 
-python benchmarks/speed.py [DATA]
+python benchmarks/speed.py [DATA] [hour] [click] [growth]
 
 With DATA (its `pitch` and `prominence` folders), the trackers are compared too, and the speech is
-joined from its corpora. Without it, the speech is the examples, repeated.
+joined from its corpora. Without it, the speech is the examples, repeated. Times are CPU time,
+which other work on the machine changes little; only the gain from a second core is by the clock.
 """
 
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -29,22 +31,30 @@ HOUR = 3600
 
 
 def timed(*command, cores=1, runs=1):
-    """Return a whole process's median seconds, and its peak memory in MB."""
-    seconds = []
+    """Return a whole process's median CPU seconds, its peak memory in MB, and its seconds."""
+    found = []
     for _ in range(runs):
-        start = time.perf_counter()
+        start, used = time.perf_counter(), children_cpu()
         # Through GNU time, or the peak would include this process's memory before the exec.
         pinned = ["taskset", "-c", ",".join(map(str, CORES[:cores])), "time", "-f", "%M"]
         done = subprocess.run([*pinned, *map(str, command)], capture_output=True, check=True)
-        seconds.append(time.perf_counter() - start)
-    return median(seconds), int(done.stderr.split()[-1]) / 1000
+        memory = int(done.stderr.split()[-1]) / 1000
+        found.append((children_cpu() - used, memory, time.perf_counter() - start))
+    return [median(column) for column in zip(*found, strict=True)]
+
+
+def children_cpu():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def annotate(folder, cores=1, runs=1):
-    options = ("--no-cache", "--jobs", cores, "--quiet")
-    return timed(
-        COMMAND, "annotate", folder, "--out", f"{folder}-out", *options, cores=cores, runs=runs
-    )
+    found = []
+    for _ in range(runs):
+        with tempfile.TemporaryDirectory(dir=folder.parent) as out:
+            options = ("--out", out, "--no-cache", "--jobs", cores, "--quiet")
+            found.append(timed(COMMAND, "annotate", folder, *options, cores=cores))
+    return [median(column) for column in zip(*found, strict=True)]
 
 
 def praats_pitch(folder):
@@ -54,15 +64,15 @@ def praats_pitch(folder):
     for path in folder.iterdir():
         if path.suffix != ".TextGrid":
             sound = parselmouth.Sound(str(path))
-            start = time.perf_counter()
+            start = time.process_time()
             sound.to_pitch_ac(time_step=0.01, pitch_floor=75, pitch_ceiling=600)
-            seconds += time.perf_counter() - start
+            seconds += time.process_time() - start
     os.sched_setaffinity(0, CORES)
     return seconds
 
 
 def an_hour(speech, scratch):
-    print("\nAn hour of aligned speech, one core: annotate, Praat's pitch alone, their ratio")
+    print("\nAn hour of aligned speech, one core: annotate, Praat's pitch alone, times as fast")
     for name, shape in {
         "one WAV": {"seconds": HOUR},
         "one FLAC": {"seconds": HOUR, "suffix": ".flac"},
@@ -72,7 +82,7 @@ def an_hour(speech, scratch):
     }.items():
         folder = write_speech(speech, scratch / name, **shape)
         ours, praats = annotate(folder, runs=3)[0], praats_pitch(folder)
-        print(f"  {name:24}{ours:6.2f} s{praats:7.2f} s{ours / praats:6.2f}")
+        print(f"  {name:24}{ours:6.2f} s{praats:7.2f} s{praats / ours:6.1f}", flush=True)
 
 
 def a_click(speech, scratch):
@@ -92,7 +102,7 @@ def a_click(speech, scratch):
         "a Python script": timed(sys.executable, "-c", call, runs=15),
         "Praat, with its start": timed("praat", "--no-pref-files", "--run", script, runs=15),
     }
-    for name, (seconds, _) in times.items():
+    for name, (seconds, *_) in times.items():
         print(f"  {name:24}{seconds:6.2f} s{seconds / times['import parselmouth, tgt'][0]:6.1f}")
 
 
@@ -115,21 +125,25 @@ def growth(speech, scratch):
     }.items():
         with tempfile.TemporaryDirectory(dir=scratch) as own:
             folder = write_speech(speech, Path(own, "in"), **shape)
-            seconds, memory = annotate(folder)
+            seconds, memory, by_clock = annotate(folder)
             line = f"  {name:26}{seconds:6.1f} s{memory:6.0f} MB"
             if "files" in shape:
-                line += f"   two cores: {seconds / annotate(folder, cores=2)[0]:.2f}x"
+                line += f"   two cores: {by_clock / annotate(folder, cores=2)[2]:.2f}x"
             print(line, flush=True)
 
 
-def main(data=None):
-    if data:
+def main(*arguments):
+    """With the names of parts, only those are run."""
+    parts = {"hour": an_hour, "click": a_click, "growth": growth}
+    chosen = [name for name in arguments if name in parts]
+    data = next((Path(name) for name in arguments if name not in parts), None)
+    if data and not chosen:
         pitch.main(data)
     speech = sentences(data / "prominence" if data else Path(__file__).parents[1] / "examples")
-    for part in (an_hour, a_click, growth):
+    for name in chosen or parts:
         with tempfile.TemporaryDirectory() as scratch:
-            part(speech, Path(scratch))
+            parts[name](speech, Path(scratch))
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main(*sys.argv[1:])

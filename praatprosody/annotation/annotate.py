@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Unpack
 
 from praatprosody import contracts, registry
-from praatprosody.annotation.corrections import Work, marks_of, unused_tiers
+from praatprosody.annotation.corrections import Work, marked_syllables, marks_of, unused_tiers
 from praatprosody.annotation.earlier import History, read_with_edits
 from praatprosody.annotation.table import WordTable
 from praatprosody.annotation.tiers import VoiceAnnotation
@@ -180,6 +180,7 @@ def _annotate(coder: str | None, models: Models, analysis: Analysis) -> Steps[_A
     earlier = [marks_of(voices, version) for version in versions]
     annotations = []
     for voice, *own in zip(voices, *earlier, strict=True):
+        own = [marked_syllables(voice, *pair) for pair in zip(own, versions, strict=True)]
         fresh = Marking(voice, units_of(voice, own[1] or own[0]), models)
         in_input, in_result = (
             Work(marks, version, fresh) if marks and version else None

@@ -34,6 +34,21 @@ def marks_of(voices: Sequence[Voice], version: Version | None) -> list[Marks | N
     return chosen
 
 
+def marked_syllables(voice: Voice, marks: Marks | None, version: Version | None) -> Marks | None:
+    """Return the marks whose units a voice without words is to keep: not those of words."""
+    if not (voice.turns.speech is None and marks and version and _words_beside(marks, version)):
+        return marks
+    blank = [unit._replace(text="") for unit in marks.scores.labelled]
+    if as_written(marks, version.notes).spelling == spelling_digest(blank):
+        return marks  # the user has a tier of their own on our syllables
+    if _is_worked_on(marks, version):
+        raise ProsodyError(
+            f'Your work on the tier "{marks.stars.name}" is on words, but this run marks '
+            f"syllables. Give the word tier with `tier=`. {ADVICE}"
+        )
+    return None
+
+
 def unused_tiers(version: Version | None, used: Sequence[Marks | None]) -> list[Tier]:
     """Return our tiers for the speakers that this run leaves out."""
     unused = [m for m in version.marks.values() if m not in used] if version else []

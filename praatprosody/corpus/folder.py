@@ -5,7 +5,7 @@ import os
 import shutil
 import time
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 
@@ -114,24 +114,28 @@ class OutputFolder:
             self._remove_empty(present.path.parent)
 
     def move(self, names: Mapping[str, str]) -> None:
-        """Give outputs other names, which may be each other's. The run writes them again."""
-        there = {old: self.earlier(old) for old in names}
-        worked_on = [old for old, present in there.items() if present and present.worked_on]
-        entries = {old: self.entries.get(old, []) for old in names}
-        copies = {names[old]: (self.copy_aside(old), entries[old]) for old in worked_on}
-        for old, new in names.items():
-            if not there[old] and new not in self.entries:  # the user has moved it
-                for entry in entries[old]:
-                    self._note(entry | {"name": new})
-        for new, (copy, own) in copies.items():
-            self.remove(new)
-            for entry in own[:-1]:
-                self._note(entry | {"name": new})
-            with partial_file(self.folder) as partial:
-                shutil.copyfile(copy, partial)
-                self._put(partial, own[-1] | {"name": new})
-            self._moved.add(new)
-        for old in names.keys() - copies.keys():
+        """Give outputs other names, which may be each other's."""
+        there = {old: present for old in names if (present := self.earlier(old))}
+        for old in names.keys() - there.keys():
+            if names[old] not in self.entries:  # the user may have moved it
+                for entry in self.entries.get(old, []):
+                    self._note(entry | {"name": names[old]})
+        with ExitStack() as stack:
+            moving = []
+            for old in sorted(there, key=lambda old: there[old].worked_on):
+                if there[old].worked_on:
+                    self.copy_aside(old)
+                partial = stack.enter_context(partial_file(self.folder))
+                shutil.copyfile(there[old].path, partial)
+                moving.append((names[old], partial, self.entries[old], there[old].worked_on))
+            for new, partial, entries, worked_on in moving:
+                if worked_on or new in there or not (self.folder / new).exists():
+                    self.remove(new)
+                    for entry in entries[:-1]:
+                        self._note(entry | {"name": new})
+                    self._put(partial, entries[-1] | {"name": new})
+                    self._moved.add(new)
+        for old in there.keys() - self._moved:
             self.remove(old)
 
     def tidy(self) -> None:

@@ -118,7 +118,9 @@ def _sources_of(
     if stem not in groups:  # it goes with a sound of a shorter name, as a-palign.TextGrid does
         stem = next((s for s, files in groups.items() if own in files), stem)
     seen.append([own, *(file for file in groups.get(stem, []) if file.kind != own.kind)])
-    return [pair(stem, seen[-1]) or Source(item.name, stem, stem, number, problem=_NO_SOUND)]
+    source = pair(stem, seen[-1]) or Source(item.name, stem, stem, number, problem=_NO_SOUND)
+    recall(item.parent, [source] if source.problem == _NO_SOUND and source.textgrid else [])
+    return [source]
 
 
 def _bundled(item: Bundle, number: int) -> Source:

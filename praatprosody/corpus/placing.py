@@ -88,7 +88,11 @@ def _return_to_originals(sources: list[Source], out: Path, stems: Container[str]
     """Where a source is its own result in `out`, take the TextGrid that it was made from."""
     kept: dict[object, Source] = {}
     for source in sources:
-        if own := source.stem in stems and source.textgrid == out / f"{source.stem}.TextGrid":
+        grid, stem = source.textgrid, ""
+        if isinstance(grid, Path) and grid.is_relative_to(out):
+            stem = grid.relative_to(out).as_posix().removesuffix(".TextGrid")
+        if own := stem in stems and bool(source.recalled or source.stem == stem):
+            source.file, source.stem = stem + Path(source.file).suffix, stem
             source.textgrid, source.result, source.recalled = source.original, None, True
         # Release 0.1.0 could give one recording two results.
         kept.setdefault((source.sound, source.textgrid) if own else source, source)

@@ -186,6 +186,35 @@ def test_a_word_that_was_a_pause_when_its_stretch_was_checked_is_not_checked(des
         assert (stars(result), "".join(column(result, "checked"))) == ("00100000", "11011111")
 
 
+def test_marks_on_words_are_not_taken_for_marks_on_syllables(desk):
+    syllables = desk.annotate(-1, desk.out, desk.folder / "two", tier="none")
+    assert column(syllables, "start") == column(pp.annotate(desk.sound, tier="none"), "start")
+    desk.star("not")
+    assert "this run marks syllables" in desk.annotate(-1, tier="none").failures[0]
+
+
+def test_marks_on_syllables_go_to_the_words_that_are_aligned_later(tmp_path):
+    desk = Desk(tmp_path)
+    desk.annotate(-1, tier="none")
+    starts = [item.start for item in read_textgrid(desk.output).tiers[STARS - 1].intervals]
+    desk.edit("Set interval text", STARS, sum(start < 0.8 for start in starts), "*")
+    assert desk.marks(-1, tier="words") == "00100000"
+
+
+def test_a_corrected_pitch_follows_its_sound(tmp_path):
+    desk = Desk(tmp_path)
+    for form in ("pitch", "pitchtier"):
+        pp.track_pitch(desk.sound, desk.out, format=form)
+    (desk.out / "a.Pitch").write_bytes(edited := (desk.out / "a.Pitch").read_bytes() + b"\n")
+    pp.track_pitch(desk.sound.rename(desk.sound.with_name("b.wav")), desk.out, format="csv")
+    assert sorted(path.name for path in desk.out.glob("[ab].*")) == [
+        "b.Pitch",
+        "b.PitchTier",
+        "b.csv",
+    ]
+    assert (desk.out / "b.Pitch").read_bytes() == edited
+
+
 def test_a_folder_remembers_its_options_until_others_are_given(desk):
     desk.annotate(+1, coder="intsint", tracker="praat", with_tier="words", fields="{item}")
     table = (desk.out / "words.csv").read_bytes()
@@ -207,7 +236,14 @@ def test_the_tables_describe_the_folder_whatever_part_is_given(corpus, command, 
     out = corpus.parent / "out"
     command(corpus, out, coder="intsint", fields="{language}/{speaker}_{item}")
     whole, names = (out / f"{table}.csv").read_bytes(), grids(out)
-    for inputs in (corpus / "english" / "austen_0890.wav", corpus / "russian", corpus.parent, out):
+    for inputs in (
+        corpus / "english" / "austen_0890.wav",
+        corpus / "russian",
+        corpus.parent,
+        out,
+        out / "english",
+        out / "russian" / "aelita_0003.TextGrid",
+    ):
         assert command(inputs, out).failures == []
         assert (out / f"{table}.csv").read_bytes() == whole and grids(out) == names
 
