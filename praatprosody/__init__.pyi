@@ -3,6 +3,7 @@ from . import melody as melody
 from . import praat as praat
 from . import prominence as prominence
 from . import testing as testing
+from .alignment.align import align as align
 from .annotation.annotate import annotate as annotate
 from .annotation.check import check as check
 from .annotation.pictures import pictures as pictures

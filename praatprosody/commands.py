@@ -32,6 +32,12 @@ COMMANDS = (
         "Report what a corpus holds and what is wrong with it, without analysing it.",
     ),
     Command(
+        "align",
+        "align",
+        "alignment.align",
+        "Find the words, syllables and phones of transcripts, in any language.",
+    ),
+    Command(
         "annotate",
         "annotate",
         "annotation.annotate",

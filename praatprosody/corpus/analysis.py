@@ -30,7 +30,14 @@ from praatprosody.speech.spans import Spans
 from praatprosody.speech.speaker import Speaker, Tally
 from praatprosody.speech.tiers import Grid, Tier, Word
 from praatprosody.speech.units import Floats, semitones
-from praatprosody.speech.word_tiers import WordTier, find_tier, only_others_have
+from praatprosody.speech.word_tiers import (
+    WordTier,
+    find_tier,
+    has_word_tier,
+    not_words,
+    only_others_have,
+    words_of,
+)
 
 NOT_ALIGNED = "It has a transcript, but no words. Run `align()` first, to have them used."
 
@@ -90,8 +97,16 @@ class Analysis:
     def voices(self) -> list["Voice"]:
         """One for each word tier or, where there is none, one for the whole sound."""
         turns = self.turns_in(self.grid, self.reading.need)
-        if self.source.transcript and self.reading.need != "sound" and turns[0].speech is None:
+        if self.reading.need != "sound" and turns[0].speech is None and self._has_transcript():
             self.notes.append(NOT_ALIGNED)
+        return self.voices_of(turns)
+
+    def _has_transcript(self) -> bool:
+        grid = self.grid_or_empty
+        in_grid = (not_words(words_of(tier)) == "utterances" for tier in grid.tiers)
+        return not has_word_tier(grid) and (self.source.transcript is not None or any(in_grid))
+
+    def voices_of(self, turns: Sequence[Turns]) -> list["Voice"]:
         columns = [columns_of(self.source, own.tier, own.owner) for own in turns]
         speakers = [own.pop("speaker", "") for own in columns]
         identities = identify(self.source, [own.owner for own in turns], speakers)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from praatprosody.corpus.journal import JOURNAL_NAME, read_journal
 from praatprosody.io.audio import SOUND_SUFFIXES
 from praatprosody.io.praat_objects import class_in
+from praatprosody.io.subtitles import is_whisper
 
 # Where a sound has several transcripts, the first of these is taken.
 TRANSCRIPT_SUFFIXES = (".eaf", ".json", ".srt", ".vtt", ".lab", ".txt")
@@ -68,6 +69,8 @@ def describe(path: Path, folder: str = "") -> Listed:
         kind, problem = _by_contents(path, suffix) or (kind, problem)
         # Windows hides the .txt that a browser or an editor adds to a.TextGrid.
         stem = re.sub(rf"\.{kind}$", "", stem, flags=re.IGNORECASE) if kind else stem
+    if suffix == ".json" and path.is_file() and not is_whisper(path):
+        kind = ""
     # A name that is not valid text cannot go into a table as it is.
     text = unicodedata.normalize("NFC", folder + stem).encode(errors="backslashreplace")
     return Listed(path, text.decode(), kind, problem)

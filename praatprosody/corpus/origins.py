@@ -20,7 +20,8 @@ def whereabouts(source: Source, out: Path | None) -> dict[str, Any]:
     notes |= {"columns": source.columns, "metadata": source.metadata}
     # A result may be deleted or corrected further, so what counts is the TextGrid behind it.
     textgrid = source.original if source.result else source.textgrid
-    for part, path in (("sound", source.sound), ("textgrid", textgrid), ("pitch", source.pitch)):
+    parts = {"sound": source.sound, "textgrid": textgrid, "pitch": source.pitch}
+    for part, path in (parts | {"transcript": source.transcript}).items():
         if out and isinstance(path, Path):
             notes[part] = [str(path)]
             with suppress(ValueError):  # on another drive
@@ -57,6 +58,7 @@ def recall_from(folder: Path, notes: Notes, source: Source) -> None:
         source.sound, source.file, source.problem = sound, source.stem + sound.suffix, ""
         source.path, source.recalled = notes["path"], True
         source.original = find_noted(folder, notes, "textgrid")
+        source.transcript = find_noted(folder, notes, "transcript")
         read_as_before(folder, notes, source)
     elif "sound" in notes:
         source.problem = (

@@ -19,8 +19,11 @@ from praatprosody.io.audio import (
     open_audio,
 )
 from praatprosody.io.textgrid import grid_from_praat, grid_from_tgt, read_textgrid
+from praatprosody.io.transcripts import WITH_WORD_TIMES, plain_transcript, read_transcript
 from praatprosody.speech.recording import Recording
 from praatprosody.speech.tiers import Grid
+from praatprosody.speech.transcript import Transcript
+from praatprosody.speech.word_tiers import has_word_tier
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Bundle:
 
     The sound may also be a `Recording`, or samples with their rate: ``(array, 16000)``. The
     TextGrid may also be a `tgt.TextGrid`, or what `read_textgrid` returns. `name` stands for the
-    file's name in the results. `transcript` is for `align`.
+    file's name in the results. `transcript`, for `align`, is a file or a list of the words.
     """
 
     sound: Any
@@ -103,6 +106,23 @@ class Source:
         return audio_from_praat(_expect(self.sound, "Sound"))
 
     def read_grid(self) -> Grid | None:
+        """Return the TextGrid and, if that has no words, a transcript that gives their times."""
+        grid, path = self.read_textgrid(), self.transcript
+        timed = isinstance(path, Path) and path.suffix.lower() in WITH_WORD_TIMES
+        if timed and self.sound is not None and not (grid and has_word_tier(grid)):
+            transcript = self.read_transcript(self.open_audio())
+            if transcript and transcript.word_tiers:
+                return transcript.after(grid)
+        return grid
+
+    def read_transcript(self, audio: Audio) -> Transcript | None:
+        if self.transcript is None:
+            return None
+        if not isinstance(self.transcript, Path):
+            return plain_transcript(" ".join(self.transcript), audio.start, audio.end)
+        return read_transcript(self.transcript, audio.start, audio.end)
+
+    def read_textgrid(self) -> Grid | None:
         if self.textgrid is None or isinstance(self.textgrid, Grid):
             return self.textgrid
         if isinstance(self.textgrid, Path):

@@ -116,7 +116,7 @@ def _tiers(
         if kind := not_words(tier.words):
             raise ProsodyError(
                 f'The tier "{tier.name}" holds {kind}, not words. {list_tiers(grid)} Choose with '
-                f"`tier=`, align the words first, or set `tier=` to {NO_TIER} to mark syllables."
+                f"`tier=`, run `align()` first, or set `tier=` to {NO_TIER} to mark syllables."
             )
         if not wanted and (spelt := _spelt_out(grid, tier)):
             raise ProsodyError(

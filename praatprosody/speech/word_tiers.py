@@ -103,6 +103,10 @@ def belongs_to(name: str, owner: str) -> bool:
     return name.startswith(f"{owner} - ") or name.endswith((f"@{owner}", f" - {owner}"))
 
 
+def has_word_tier(grid: Grid) -> bool:
+    return bool(_matches(grid, USUAL_NAMES, loosely=True))
+
+
 def find_tier(grid: Grid | None, name: str, owner: str = "") -> Tier:
     """Find any tier by name or number. A speaker's own "A - name" comes first."""
     if grid is None:

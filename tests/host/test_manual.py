@@ -44,6 +44,7 @@ def test_the_command_line_page(cli, tmp_path):
         "recordings.md",
         "melody.md",
         "coders.md",
+        "alignment.md",
         "contours.md",
         "measures.md",
         "profile.md",
