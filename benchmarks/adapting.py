@@ -103,7 +103,7 @@ def coverage(data, out):
             labels = generator.permutation(words.keys["label"].to_numpy())
             trial = Trial.of(replace(words, keys=words.keys.assign(label=labels)), seed)
             scores = trial.held_out(fit)
-            intervals = (own.estimates["auc"] for own in (scores, replace(scores, noise=0)))
+            intervals = (own.estimates["auc"] for own in (scores, trial.scores(scores.logits)))
             held.append([low <= 0.5 <= high for _, low, high in intervals])
         widened, plain = (f"{share:.1%}" for share in np.mean(held, axis=0))
         cells = {"Corpus": f"`{corpus}`", "Features": len(words.features.columns)}

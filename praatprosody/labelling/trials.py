@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from scipy import special
 
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.fitting import fit
@@ -16,7 +17,7 @@ from praatprosody.stats.accuracy import Scores
 from praatprosody.stats.estimate import Estimate
 from praatprosody.stats.groups import FOLDS, Caveat, Fold, Groups, Mask, lies_within, numbered
 
-_NOISE_WORDS = 2000  # enough to see how far the folds' models differ
+_COMPARED = 2000  # words are enough to see how far the folds' models differ
 _NEVER = -1e3  # the logit of a class that a model does not have
 
 
@@ -68,7 +69,8 @@ class Trial:
             words = self.words[fold.test]
             for own, models in zip(logits, draws, strict=True):
                 own[fold.test] = class_logits(models[number], words)
-        return self.scores(logits[:, self._is_tested], self._noise(draws[0], minutes))
+        scores = self.scores(logits[:, self._is_tested])
+        return self._with_training_error(scores, draws[0], minutes) if self.folds[1:] else scores
 
     def baseline(self, minutes: float = np.inf, training: Words | None = None) -> Scores:
         """Score the task's plainest cue alone, fitted to the same words as the model."""
@@ -79,11 +81,12 @@ class Trial:
             scores = trial.applied(_fit_cue(training.cue_alone()))
         if not self.words.task.yes_or_no:
             return scores
-        return replace(scores, ranking=trial.tested.features.to_numpy(float)[:, 0], noise=0.0)
+        cue = trial.tested.features.to_numpy(float)[:, 0]
+        return replace(scores, ranking=cue, noise=0.0, shortfall=0.0)
 
-    def scores(self, logits: Floats, noise: float = 0.0) -> Scores:
+    def scores(self, logits: Floats) -> Scores:
         yes_or_no = self.words.task.yes_or_no
-        return Scores(self.tested.truth, logits, self.groups, self.seed, yes_or_no, noise=noise)
+        return Scores(self.tested.truth, logits, self.groups, self.seed, yes_or_no)
 
     def beside(self, scores: Scores, baseline: Scores) -> dict[str, Estimate]:
         """Return a model's measures, with the baseline's beside them."""
@@ -95,21 +98,29 @@ class Trial:
         tests = [fold.test for fold in self.folds] or [np.ones(len(self.words), bool)]
         return np.asarray(np.any(tests, axis=0))
 
-    def _noise(self, models: Sequence[Model], minutes: float) -> float:
-        """Return the share of the logits' variance that comes from the choice of training words.
+    def _with_training_error(
+        self, scores: Scores, models: Sequence[Model], minutes: float
+    ) -> Scores:
+        """Allow for two errors of cross-validation that a bootstrap of tested words does not see.
 
-        In a cross-validation each word also trains the model that tests the others, so that share
-        counts twice, and a bootstrap of tested words sees it once. It is a jackknife's estimate.
+        Each word also trains the model that tests the others, so the variance that comes from
+        training counts twice. A jackknife of the folds' models gives its share.
+
+        A fold that is rich in a class is tested by a model that has seen less of it, which lowers
+        the pooled AUC. Levelling the models' rates shows by how much.
         """
-        if len(models) < 2:
-            return 0.0
-        some = self.words[np.arange(len(self.words)) % (len(self.words) // _NOISE_WORDS + 1) == 0]
+        some = self.words[np.arange(len(self.words)) % (len(self.words) // _COMPARED + 1) == 0]
         logits = np.array([class_logits(model, some) for model in models])
         logits -= logits.mean(axis=2, keepdims=True)
         used = np.mean([fold.training.mean() for fold in self.folds])
         used = min(used, minutes / self.words.minutes)
-        noise, whole = logits.var(axis=0).sum(axis=1).mean(), logits.var(axis=(0, 1)).sum()
-        return float(min(noise * used / (1 - used) / whole, 1.0)) if whole > 0 else 0.0
+        between, whole = logits.var(axis=0).sum(axis=1).mean(), logits.var(axis=(0, 1)).sum()
+        noise = float(min(between * used / (1 - used) / whole, 1.0)) if whole > 0 else 0.0
+        rates = special.logsumexp(special.log_softmax(logits, axis=2), axis=1)
+        tested_in = np.argmax([fold.test for fold in self.folds], axis=0)
+        first = scores.logits[:1]
+        raw, level = (self.scores(own).values["auc"] for own in (first, first - rates[tested_in]))
+        return replace(scores, noise=noise, shortfall=max(0.0, level - raw))
 
 
 def class_logits(model: Model, words: Words) -> Floats:

@@ -24,7 +24,8 @@ class Scores:
 
     Figures are means over the draws. With `yes_or_no`, precision, recall, F1 and AUC are those of
     class 1; otherwise they are means over the classes that occur. `ranking` replaces the logits
-    in the AUC. `noise` is the share by which cross-validation adds to each figure's variance.
+    in the AUC. Cross-validation adds the share `noise` to each figure's variance, and may have
+    lowered the AUC by `shortfall`.
     """
 
     truth: Numbers
@@ -34,6 +35,7 @@ class Scores:
     yes_or_no: bool = True
     ranking: Floats | None = None
     noise: float = 0.0
+    shortfall: float = 0.0
 
     @cached_property
     def predicted(self) -> Numbers:
@@ -46,7 +48,7 @@ class Scores:
         if self.yes_or_no:
             marked, labelled = float(self.predicted.sum(axis=1).mean()), int(self.truth.sum())
             trials |= {"precision": marked, "recall": labelled, "f1": labelled + marked}
-        values, margins = self._values, self._margins
+        values, margins = self.values, self._margins
         estimates = {
             name: share_estimate(values[name], margins[name], trials[name])
             if name != "error_reduction"
@@ -56,15 +58,16 @@ class Scores:
         if (half := margins["error_reduction"]) > 0:
             value = values["error_reduction"]
             estimates["error_reduction"] = Estimate(value, value - half, min(value + half, 1.0))
-        return estimates
+        value, low, high = estimates["auc"]
+        return estimates | {"auc": Estimate(value, low, min(high + self.shortfall, 1.0))}
 
     @property
     def kappa(self) -> Estimate:
         """Cohen's kappa. Its interval is never narrower than that of independent words."""
-        value, half, chance = self._values["kappa"], self._margins["kappa"], self._values["chance"]
+        value, half, chance = self.values["kappa"], self._margins["kappa"], self.values["chance"]
         if np.isnan(value + half):
             return Estimate(value)
-        _, *ends = share_estimate(self._values["accuracy"], 0.0, len(self.truth))
+        _, *ends = share_estimate(self.values["accuracy"], 0.0, len(self.truth))
         low, high = (error_reduction(end, chance) for end in ends)
         return Estimate(value, max(min(value - half, low), -1), min(max(value + half, high), 1))
 
@@ -74,7 +77,7 @@ class Scores:
         margins = self._widened([a - b for a, b in pairs], max(self.noise, other.noise))
         gains = {}
         for name in ("accuracy", "f1", "auc"):
-            gain = self._values[name] - other._values[name]
+            gain = self.values[name] - other.values[name]
             # However alike the groups are, one word more or less is never a difference.
             half = np.maximum(margins[name], Z / len(self.truth))
             gains[name] = Estimate(gain, *np.clip([gain - half, gain + half], -1, 1).tolist())
@@ -88,7 +91,7 @@ class Scores:
         return np.asarray(logits[:, number] - np.logaddexp.reduce(np.delete(logits, number, 1), 1))
 
     @cached_property
-    def _values(self) -> dict[str, float]:
+    def values(self) -> dict[str, float]:
         figures = on_all(partial(self._figures, exact=True), len(self.truth))[0]
         return dict(zip(_FIGURES, figures.tolist(), strict=True))
 

@@ -171,6 +171,16 @@ def test_intervals_cover_the_truth_when_speakers_differ(count):
     assert np.mean(covered) >= 0.85
 
 
+def test_the_interval_of_a_cross_validated_auc_holds_chance_when_labels_mean_nothing():
+    """A bootstrap of the tested words alone misses it in about one case in five."""
+    missed = 0
+    for seed in range(60):
+        words = drawn_from(np.zeros(4), -1, 200, seed)
+        _, low, high = Trial.of(words, seed).held_out(fit).estimates["auc"]
+        missed += not low <= 0.5 <= high
+    assert missed <= 4
+
+
 def test_a_few_words_without_an_error_are_no_proof_of_perfection():
     words = table_of(np.zeros((20, 1)), np.arange(20) % 2)
     accuracy = scored(words, words.truth - 0.5).estimates["accuracy"]
