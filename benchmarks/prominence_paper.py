@@ -17,7 +17,7 @@ from scipy import stats
 
 import praatprosody
 from praatprosody import prominence
-from praatprosody.io.tables import format_table
+from praatprosody.io.tables import Rows
 from praatprosody.io.textgrid import read_textgrid
 from praatprosody.speech.word_tiers import find_word_tiers
 from praatprosody.stats.estimate import Estimate
@@ -71,7 +71,7 @@ def write_sentences(inputs, path):
     for grid in (grid for folder in inputs for grid in folder.rglob("*.TextGrid")):
         words = find_word_tiers(read_textgrid(grid))[0].words
         rows.append({"file": grid.stem, "item": " ".join(word.text.lower() for word in words)})
-    path.write_bytes(format_table(rows))
+    path.write_bytes(Rows.of_rows(rows).to_bytes())
     return path
 
 

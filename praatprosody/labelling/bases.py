@@ -16,7 +16,7 @@ from praatprosody.labelling.stored import StoredModel
 from praatprosody.labelling.task import find_task
 from praatprosody.labelling.words import Words
 
-_SHARED_OPTIONS = ("tier", "tracker", "jobs", "scheduler", "cache", "quiet", "progress")
+_SHARED_OPTIONS = ("tier", "pauses", "tracker", "jobs", "scheduler", "cache", "quiet", "progress")
 
 
 class Start:

@@ -38,9 +38,9 @@ def shipped_features(task: Task) -> list[str]:
 
 
 def default_features(task: Task) -> list[str]:
-    """The paper's sets for prominence. They were not made for the other tasks."""
+    """Prominence has the paper's sets. With many classes, their 111 columns would be too slow."""
     own = [] if task == PROMINENCE else shipped_features(task)
-    return own or feature_specs(PAPER_FEATURES)
+    return own if own and not task.yes_or_no else [*own, *feature_specs(PAPER_FEATURES)]
 
 
 def compared_features(features: Any, task: Task) -> tuple[list[str], list[str]]:

@@ -18,7 +18,6 @@ Method = Literal["prior", "pool", "daume"]
 _INTERCEPT_PENALTY = 0.01  # next to none, but finite where a class has no words
 _SHIFT_PENALTY = 0.25  # an adapted threshold may well move by two logits
 _SCALE_PENALTY = 10.0  # and all the weights may grow or shrink together by a third
-_OWN_PENALTY = 10.0  # of the base's own weights, where new features have the learnt penalty
 _FLAT = 1e-6  # a smaller SD, as a share of the values, is rounding error
 # Otherwise a pause of a minute, after training on single sentences, would outweigh all else.
 _LIMIT = 5.0
@@ -87,9 +86,7 @@ class Base:
         """Move the thresholds and the overall slope freely, and each weight only on evidence."""
         model = _extended(self.unadapted(target), target)
         table, origin = _table(model, target), _weights(model)
-        penalties, own = _penalties(origin, self.penalty), len(self.model.columns)
-        if len(model.columns) > own and not self.penalty:
-            penalties[:, : own + 1] = _OWN_PENALTY
+        penalties = _penalties(origin, self.penalty)
         penalties[:, 0] = _SHIFT_PENALTY
         # Each change is about the target's mean, so that only the shift moves the threshold.
         changes = np.eye(origin.shape[1])

@@ -130,7 +130,9 @@ class Scheme:
         marks = Marks(sample.owner, tier, _no_scores(tier), sample.tier(CHECKED), None)
         drawn = word_at(sample.stretches.labelled, middles(words))
         counts = [a and b is not None for a, b in zip(marks.are_checked(words), drawn, strict=True)]
-        labels = self._of_marks(tier, marks.labels(words), counts, Origin.BLIND)
+        # Once a sample has been annotated, our marks stand beside the person's.
+        origin = Origin.CHECKED if find_marks(sample.grid) else Origin.BLIND
+        labels = self._of_marks(tier, marks.labels(words), counts, origin)
         labels.annotator = sample.annotator
         return labels
 

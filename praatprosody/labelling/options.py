@@ -25,8 +25,8 @@ def model_option(help: str, group: str = "") -> Option:
 Features = Annotated[
     Spec | Sequence[Spec] | None,
     Option(
-        "Feature sets. Default: pitch,intensity,spectral,duration for prominence, and the shipped "
-        "model's for other tasks. See `plugins()`.",
+        "Feature sets. Default: pitch,intensity,spectral,duration for prominence; the shipped "
+        "model's for types and tones; both for boundaries. See `plugins()`.",
         metavar="SET,...",
         label="Feature sets",
         plugin="features",

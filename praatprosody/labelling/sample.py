@@ -175,7 +175,7 @@ def _write(
         for person, grid in zip(people, grids, strict=True):
             name = Path(person.replace(" ", "-"), f"{source.stem}.TextGrid").as_posix()
             run.write(
-                name, grid, file=source.file, notes=notes | whereabouts(source, run.result.out)
+                name, grid, file=source.file, notes=whereabouts(source, run.result.out) | notes
             )
         for own in drawn[source]:
             times = {"start": own.start, "end": own.end}
@@ -205,7 +205,11 @@ def _blind_grids(
             grid = grid.with_tier(tier_name(owner, SAMPLE), stretches)
             grid = grid.with_tier(tier_name(owner, CHECKED), [])
         grids.append(format_textgrid(grid))
-    return grids, {"channel": analysis.chosen_channel, "tier": analysis.reading.tier or source.tier}
+    # A tier's number may change as others are removed, so its name is noted.
+    given = analysis.reading.tier or source.tier
+    tiers = [voice.turns.tier for voice in analysis.voices] if "".join(given).isdecimal() else given
+    pauses = analysis.reading.pauses or source.pauses
+    return grids, {"tier": tiers, "channel": analysis.chosen_channel, "pauses": pauses}
 
 
 def _unmarked(grid: Grid) -> Grid:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from praatprosody.stats.accuracy import MEASURES
@@ -140,7 +141,7 @@ def methods(
     people = {1: "An annotator", 2: "Two annotators"}.get(len(rows), f"{len(rows)} annotators")
     sentences = [
         f"{_MARKS.get(task, f'{task.capitalize()} was')} labelled automatically with praatprosody "
-        f'{version} (model "{rows[0]["model"]}").',
+        f'{version} (model "{PurePath(rows[0]["model"]).name}").',
         f"{people} labelled a random sample of {sample} without seeing the automatic labels.",
         *(
             f"Against {row.get('annotator', 'these labels')}, accuracy was "

@@ -80,6 +80,14 @@ def test_two_annotators_are_compared_with_the_model_and_each_other(recordings, t
     assert len(result.figure().legends[0].get_texts()) == 5
 
 
+def test_a_sample_that_has_been_annotated_is_no_longer_blind(recordings, tmp_path):
+    praatprosody.sample(recordings, tmp_path / "blind", words=30)
+    go_through(tmp_path / "blind", longer_than(0.25))
+    praatprosody.annotate(tmp_path / "blind", tmp_path / "seen", coder=None)
+    result = prominence.evaluate(tmp_path / "seen", model="default")
+    assert "agreement" in result.to_pandas("evaluation.csv")
+
+
 def test_only_the_drawn_stretches_of_a_long_file_count(tmp_path):
     write_sentence(tmp_path / "talk" / "long", 0, count=150, cue="length")
     drawn = praatprosody.sample(tmp_path / "talk", tmp_path / "blind", task="boundary", words=50)
