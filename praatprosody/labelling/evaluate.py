@@ -163,7 +163,8 @@ def _write_confusion(run: LabelledRun, words: Words, scores: Scores, who: dict[s
 
 def _write_methods(run: LabelledRun, words: Words, rows: list[Row], between: list[Row]) -> None:
     speakers = words.keys["person"].nunique() if words.speakers_known else 0
-    sample = text.SampleSize(words.places.nunique(), words.unit, speakers, len(words.recordings))
+    unit = f"{run.task.within.adjective} {words.unit}" if run.task.within else words.unit
+    sample = text.SampleSize(words.places.nunique(), unit, speakers, len(words.recordings))
     version = metadata.version("praatprosody")
     methods = text.methods(run.task.name, version, sample, rows, between)
     run.say("For a methods section:", methods)

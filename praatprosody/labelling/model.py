@@ -148,7 +148,10 @@ class Model:
                 f"The model needs the column {missing[0]}, which {', '.join(self.features)} "
                 "does not give. Install the version of the plugin that the model was made with."
             )
-        table = np.array([features[name] for name in self.columns]).T.copy()
+        if isinstance(features, Mapping):
+            table = np.array([features[name] for name in self.columns]).T.copy()
+        else:
+            table = features[list(self.columns)].to_numpy(float).copy()
         centres, scales, _ = self._arrays
         scaled: Floats = (table - centres) / scales
         scaled[~np.isfinite(scaled)] = 0.0

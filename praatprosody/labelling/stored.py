@@ -1,5 +1,6 @@
 """A model that is already trained, as `evaluate`, `adapt` and `curve` use it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +16,7 @@ class StoredModel:
     def __init__(self, model: str | Path | Model, task: str | Task | None) -> None:
         wanted = find_task(task) if task else None
         self.name = "your model" if isinstance(model, Model) else str(model)
+        self.title = "Your model" if isinstance(model, Model) else f"The model {model}"
         self.by_unit = {
             unit: Model.load(model, task=wanted, syllables=unit == "syllable")
             for unit in ("word", "syllable")
@@ -26,16 +28,20 @@ class StoredModel:
     def applied_to(self, words: Words, run: LabelledRun) -> Model:
         """Return the model for these words, and say what would make its figures misleading."""
         model = self.by_unit[words.unit]
-        if seen := len(set(words.recordings) & set(model.recordings)):
-            run.say(
-                f"The model {self.name} was trained on {seen} of these {len(words.recordings)} "
-                "recordings, so its figures may be too good for new speech."
-            )
+        run.say(*trained_on(model, words, self.title))
         if run.options.get("tracker") and words.tracker != model.tracker:
             run.say(f"The model was made with the tracker {model.tracker}, not {words.tracker}.")
         if (unit := model.about.get("unit", words.unit)) != words.unit:
             run.say(f"The model was trained on {unit}s, but these units are {words.unit}s.")
         return model
+
+
+def trained_on(model: Model, words: Words, name: str) -> Iterator[str]:
+    if seen := len(set(words.recordings) & set(model.recordings)):
+        yield (
+            f"{name} was trained on {seen} of these {len(words.recordings)} "
+            "recordings, so its figures may be too good for new speech."
+        )
 
 
 def in_inventory(model: Model, words: Words, run: LabelledRun) -> Words:

@@ -47,8 +47,12 @@ def evaluation(
             dots(measures, [row[name] for name in names], places, number, label)
             if own.yes_or_no:
                 curve = _roc(own.truth == 1, own.log_odds(1))
-                middle.plot(*curve, **style(number), markevery=[len(curve[0]) // 4], markersize=4)
-        measures.vlines(rows[0]["majority"].value, -0.4, 0.4, GREY, "dashed", label="majority")
+                middle.plot(*curve, **style(number), markevery=0.2, markersize=4)
+        annotator = rows[0].get("annotator", "")  # what is drawn only once is the first one's
+        label = f"majority, {annotator}".strip(", ")
+        measures.vlines(rows[0]["majority"].value, -0.4, 0.4, GREY, "dashed", label=label)
+        for axes in [calibration] if first.yes_or_no else [middle, calibration]:
+            axes.set_title(annotator, fontsize=9)
         measures.set_xlabel("With 95% intervals")
         name_rows(measures, [title_of(name) for name in names])
         chances = special.softmax(first.logits[0], axis=1)

@@ -11,6 +11,8 @@ from praatprosody.declaration import command
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.feature_sets import compared_features, set_name
 from praatprosody.labelling.fitting import fit
+from praatprosody.labelling.model import Model
+from praatprosody.labelling.stored import trained_on
 from praatprosody.labelling.options import By, Features, LabelOptions, Penalty, SplitBy
 from praatprosody.labelling.run import LabelledRun, Row
 from praatprosody.labelling.task import find_task
@@ -58,6 +60,8 @@ def ablate(
     }
     with LabelledRun("ablate", inputs, out, "ablation.csv", **own, **options) as run:
         words = run.words()
+        if beside:
+            run.say(*trained_on(Model.load(task=run.task), words, "The shipped model"))
         trials = {corpus: run.trial(part) for corpus, part in words.corpora.items()}
         run.say(*grouping({corpus: trial.groups for corpus, trial in trials.items()}))
         rows: list[Row] = []

@@ -13,6 +13,8 @@ from praatprosody.declaration import command
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.feature_sets import compared_features, set_name
 from praatprosody.labelling.fitting import fit
+from praatprosody.labelling.model import Model
+from praatprosody.labelling.stored import trained_on
 from praatprosody.labelling.options import By, Features, LabelOptions, Penalty, SplitBy
 from praatprosody.labelling.run import LabelledRun, Row
 from praatprosody.labelling.task import find_task
@@ -66,6 +68,8 @@ def cross(
         "cross", inputs, out, "cross.csv", features=[*main, *beside], **own, **options
     ) as run:
         words = run.words()
+        if beside:
+            run.say(*trained_on(Model.load(task=run.task), words, "The shipped model"))
         trials = {name: run.trial(part) for name, part in words.several_corpora().items()}
         _check_apart(run, words)
         run.say(*grouping({name: trial.groups for name, trial in trials.items()}))
