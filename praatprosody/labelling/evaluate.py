@@ -18,7 +18,7 @@ from praatprosody.labelling.annotators import agreement_rows, by_annotator
 from praatprosody.labelling.fitting import fit
 from praatprosody.labelling.labels import Origin
 from praatprosody.labelling.measuring import joined
-from praatprosody.labelling.model import Model
+from praatprosody.labelling.model import DEFAULT_MODEL, Model
 from praatprosody.labelling.options import (
     LABELLED_FOLDER,
     Features,
@@ -29,7 +29,7 @@ from praatprosody.labelling.options import (
     model_option,
 )
 from praatprosody.labelling.run import LabelledRun, Row
-from praatprosody.labelling.sample import sampled_models
+from praatprosody.labelling.sample import sampled_model
 from praatprosody.labelling.stored import StoredModel, in_inventory
 from praatprosody.labelling.trials import Trial, gain_columns
 from praatprosody.labelling.words import Words
@@ -81,12 +81,16 @@ def evaluate(
             "`model=` is scored as it is. Leave out `features=`, `penalty=` and `test=`."
         )
     own |= {"split_by": split_by, "seed": seed, **options}
-    if not (model or features or test or penalty):
-        model, own["task"] = sampled_models(inputs, options.get("task"))
+    hidden = None
+    if not (features or test or penalty) and model in (None, DEFAULT_MODEL):
+        hidden, own["task"] = sampled_model(inputs, options.get("task"))
+        model = model or hidden
     if stored := model and StoredModel(model, own.get("task")):
         own |= {"model": stored.name, "task": stored.task, "features": stored.features}
         own["default_tracker"] = stored.tracker
     with LabelledRun("evaluate", inputs, out, "evaluation.csv", **own) as run:
+        if hidden and hidden != model:
+            run.say(f"The marks that this sample hides are those of {hidden}. See `model=`.")
         words = run.words()
         trained = stored.applied_to(words, run) if stored else None
         words = in_inventory(trained, words, run) if trained else words

@@ -126,7 +126,7 @@ def draw(stretches: Sequence[Stretch], words: int, seed: int) -> Iterator[int]:
             heapq.heappush(waiting, (count + stretches[number].words, turn, person))
 
 
-def sampled_models(inputs: Inputs, task: str | Task | None) -> tuple[str | None, str | Task | None]:
+def sampled_model(inputs: Inputs, task: str | Task | None) -> tuple[str | None, str | Task | None]:
     """If the inputs are a sample, return the model whose marks it hides, and the task."""
     first = next((given for given in as_inputs(inputs) if isinstance(given, Path)), None)
     for folder in (first, first.parent) if first else ():

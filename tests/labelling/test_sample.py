@@ -97,6 +97,7 @@ def test_only_the_drawn_stretches_of_a_long_file_count(tmp_path):
     go_through(tmp_path / "blind", lambda seconds: "L%" * (seconds > 0.25), "boundary")
     trained = prominence.train(tmp_path / "blind", task="boundary", features="duration")
     assert trained.model.about["words"] == stretches.words.sum()
+    assert "Phrase ends were labelled" in said(prominence.evaluate(tmp_path / "blind", model="default"))
 
 
 def test_a_sound_without_words_is_sampled_by_syllables(tmp_path):
@@ -131,6 +132,8 @@ def test_the_hidden_marks_are_those_of_the_folder_s_own_model(recordings, tmp_pa
     go_through(tmp_path / "blind", longer_than(0.25))
     row = prominence.evaluate(tmp_path / "blind").to_pandas("evaluation.csv").iloc[0]
     assert row.model.endswith("model-prominence.json") and (row.words, row.accuracy) == (96, 1)
+    other = prominence.evaluate(tmp_path / "blind", model="default")
+    assert "hides are those of" in said(other)
 
 
 @pytest.fixture(scope="module")

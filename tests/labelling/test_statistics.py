@@ -172,13 +172,14 @@ def test_intervals_cover_the_truth_when_speakers_differ(count):
 
 
 def test_the_interval_of_a_cross_validated_auc_holds_chance_when_labels_mean_nothing():
-    """A bootstrap of the tested words alone misses it in about one case in five."""
-    missed = 0
+    missed = np.zeros(2)
     for seed in range(60):
-        words = drawn_from(np.zeros(4), -1, 200, seed)
-        _, low, high = Trial.of(words, seed).held_out(fit).estimates["auc"]
-        missed += not low <= 0.5 <= high
-    assert missed <= 4
+        trial = Trial.of(drawn_from(np.zeros(4), -1, 200, seed), seed)
+        scores = trial.held_out(fit)
+        intervals = (own.estimates["auc"] for own in (scores, trial.scores(scores.logits)))
+        missed += [not low <= 0.5 <= high for _, low, high in intervals]
+    ours, bootstrap_alone = missed
+    assert ours <= stats.binom.ppf(0.95, 60, 0.05) < bootstrap_alone
 
 
 def test_a_few_words_without_an_error_are_no_proof_of_perfection():
