@@ -1,4 +1,4 @@
-"""Print the tables of docs/evidence/prominence-paper.md and of the focus study.
+"""Print the tables of docs/evidence/prominence-paper.md.
 
     python benchmarks/prominence_paper.py DATA [PART...] [--out DIR] [--update-docs]
 
@@ -29,7 +29,7 @@ SP2_FIELDS = r"\w+/(?P<language>\w\w)_(?P<speaker>\w+)_(?P<item>[A-Z]\d\d)(?P<co
 COMMANDS = {"cross": "cross.csv", "ablate": "ablation.csv", "divergence": "divergence.csv"}
 (SHIPPED,) = prominence.Model.load().versions
 RUN = {"jobs": 1, "quiet": True}
-PAGES = sorted((Path(__file__).parents[1] / "docs").rglob("*.md"))
+PAGES = sorted((Path(__file__).parents[1] / "docs" / "evidence").glob("*.md"))
 
 
 def markdown(rows):
@@ -195,25 +195,6 @@ def curve(data, out):
     )
 
 
-def focus(data, out):
-    """The focus study: each target word said emphatically, against the same word said neutrally."""
-    options = {"fields": SP2_FIELDS, "with_tier": "target", **RUN}
-    words = praatprosody.annotate(data / "sp2-de", out / "focus", **options).table("words.csv")
-    targets = [word for word in words if word["target"]]
-    rows = []
-    for column in ("duration", "f0_max", "f0_range", "intensity_max", "score"):
-        items = defaultdict(lambda: defaultdict(list))
-        for word in (word for word in targets if word[column]):
-            items[word["item"]][word["condition"]].append(float(word[column]))
-        pairs = [(np.mean(own[""]), np.mean(own["E"])) for own in items.values() if len(own) == 2]
-        neutral, emphatic = np.array(pairs).T
-        changes = emphatic - neutral
-        change = Estimate(changes.mean(), *stats.ttest_1samp(changes, 0).confidence_interval())
-        row = {"Column": f"`{column}`", "Sentences": len(changes), "Neutral": neutral.mean()}
-        rows.append(row | {"In focus": emphatic.mean(), "Change": change})
-    yield ("Focus", rows)
-
-
 def main(parts, description):
     by_name = {part.__name__: part for part in parts}
     parser = argparse.ArgumentParser(description=description)
@@ -233,4 +214,4 @@ def main(parts, description):
 
 
 if __name__ == "__main__":
-    main((paper, curve, focus), __doc__)
+    main((paper, curve), __doc__)
