@@ -15,7 +15,6 @@ from pathlib import Path
 import numpy as np
 from scipy import stats
 
-import praatprosody
 from praatprosody import prominence
 from praatprosody.io.tables import Rows
 from praatprosody.io.textgrid import read_textgrid

@@ -73,8 +73,6 @@ def evaluate(
     >>> result = pp.prominence.evaluate("labelled", model="default")
     >>> accuracy = result.to_pandas("evaluation.csv")[["accuracy", "accuracy_low", "accuracy_high"]]
     """
-    from praatprosody.report import accuracy_figures
-
     own: dict[str, Any] = {"features": features, "test": test, "penalty": penalty}
     if model and any(own.values()):
         raise ProsodyError(
@@ -85,46 +83,46 @@ def evaluate(
     if not (features or test or penalty) and model in (None, DEFAULT_MODEL):
         hidden, own["task"] = sampled_model(inputs, options.get("task"))
         model = model or hidden
-    if stored := model and StoredModel(model, own.get("task")):
+    stored = StoredModel(model, own.get("task")) if model else None
+    if stored:
         own |= {"model": stored.name, "task": stored.task, "features": stored.features}
         own["default_tracker"] = stored.tracker
     with LabelledRun("evaluate", inputs, out, "evaluation.csv", **own) as run:
         if hidden and hidden != model:
             run.say(f"The marks that this sample hides are those of {hidden}. See `model=`.")
-        words = run.words()
-        trained = stored.applied_to(words, run) if stored else None
-        words = in_inventory(trained, words, run) if trained else words
-        annotators = {"": words} if test else by_annotator(words)
-        trials = {annotator: run.trial(theirs) for annotator, theirs in annotators.items()}
-        rows: list[Row] = []
-        scores: list[Scores] = []
-        for annotator, trial in trials.items():
-            scored = _score(trial, trained, penalty)
-            who = {"annotator": annotator} if annotator else {}
-            rows += [
-                who | row for row in _rows(trial, stored.name if stored else "trained", scored)
-            ]
-            scores += scored
-            _write_words(run, trial.tested, scored[0], who)
-            if not run.task.yes_or_no:
-                _write_confusion(run, trial.tested, scored[0], who)
-        tested = trials[""].tested if test else words
-        rows = run.reported(rows, tested)
-        groups = {annotator: trial.groups for annotator, trial in trials.items()}
-        run.say(*text.grouping(groups, split=not (stored or test)))
-        run.say(*text.evaluation(rows, run.task.cue))
-        if between := agreement_rows(annotators, seed):
-            run.say(*text.annotators(between))
-            run.write_table(f"{run.stem}-annotators.csv", between)
-        if stored and (words.keys["origin"] == Origin.BLIND).all():
-            _write_methods(
-                run, words, [row for row in rows if row["model"] == stored.name], between
-            )
-        run.write_results(
-            rows,
-            partial(accuracy_figures.evaluation, rows, scores, words.classes, run.task.adjective),
-        )
+        _evaluate(run, run.words(), stored, penalty)
     return run.result
+
+
+def _evaluate(
+    run: LabelledRun, words: Words, stored: StoredModel | None, penalty: float | None
+) -> None:
+    from praatprosody.report import accuracy_figures
+
+    name, model = (stored.name, stored.applied_to(words, run)) if stored else ("trained", None)
+    words = in_inventory(model, words, run) if model else words
+    annotators = {"": words} if run.test else by_annotator(words)
+    trials = {annotator: run.trial(theirs) for annotator, theirs in annotators.items()}
+    rows: list[Row] = []
+    scores: list[Scores] = []
+    for annotator, trial in trials.items():
+        scored, who = _score(trial, model, penalty), {"annotator": annotator} if annotator else {}
+        rows += [who | row for row in _rows(trial, name, scored)]
+        scores += scored
+        _write_words(run, trial.tested, scored[0], who)
+        if not run.task.yes_or_no:
+            _write_confusion(run, trial.tested, scored[0], who)
+    rows = run.reported(rows, trials[""].tested if run.test else words)
+    groups = {annotator: trial.groups for annotator, trial in trials.items()}
+    run.say(*text.grouping(groups, split=not (model or run.test)))
+    run.say(*text.evaluation(rows, run.task.cue))
+    if between := agreement_rows(annotators, run.seed):
+        run.say(*text.annotators(between))
+        run.write_table(f"{run.stem}-annotators.csv", between)
+    if model and (words.keys["origin"] == Origin.BLIND).all():
+        _write_methods(run, words, [row for row in rows if row["model"] == name], between)
+    draw = partial(accuracy_figures.evaluation, rows, scores, words.classes, run.task.adjective)
+    run.write_results(rows, draw)
 
 
 def _score(trial: Trial, model: Model | None, penalty: float | None) -> list[Scores]:

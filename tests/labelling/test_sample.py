@@ -97,7 +97,9 @@ def test_only_the_drawn_stretches_of_a_long_file_count(tmp_path):
     go_through(tmp_path / "blind", lambda seconds: "L%" * (seconds > 0.25), "boundary")
     trained = prominence.train(tmp_path / "blind", task="boundary", features="duration")
     assert trained.model.about["words"] == stretches.words.sum()
-    assert "Phrase ends were labelled" in said(prominence.evaluate(tmp_path / "blind", model="default"))
+    assert "Phrase ends were labelled" in said(
+        prominence.evaluate(tmp_path / "blind", model="default")
+    )
 
 
 def test_a_sound_without_words_is_sampled_by_syllables(tmp_path):

@@ -14,9 +14,9 @@ from praatprosody.errors import ProsodyError
 from praatprosody.labelling.feature_sets import compared_features, set_name
 from praatprosody.labelling.fitting import fit
 from praatprosody.labelling.model import Model
-from praatprosody.labelling.stored import trained_on
 from praatprosody.labelling.options import By, Features, LabelOptions, Penalty, SplitBy
 from praatprosody.labelling.run import LabelledRun, Row
+from praatprosody.labelling.stored import trained_on
 from praatprosody.labelling.task import find_task
 from praatprosody.labelling.trials import Trial
 from praatprosody.labelling.words import Words
