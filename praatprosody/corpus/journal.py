@@ -1,6 +1,7 @@
 """The journal of a results folder, which tells our own files from edited ones."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -11,6 +12,8 @@ from praatprosody.io.atomic import file_digest
 
 JOURNAL_NAME = ".praatprosody-journal"
 RECORD = "run.json"
+
+_LEADS_OUT = re.compile(r"^(?:[/\\]|\w:[/\\])|(?:^|[/\\])\.\.[/\\]")
 
 Entry = dict[str, Any]
 Notes = Mapping[str, Any]
@@ -38,9 +41,12 @@ def read_journal(folder: Path) -> dict[str, list[Entry]]:
     entries = defaultdict(list)
     with suppress(FileNotFoundError), (folder / JOURNAL_NAME).open("rb") as file:
         for line in file:
-            with suppress(ValueError, TypeError, KeyError):  # a kill can cut a line short
-                entry = json.loads(line)
-                entries[entry["name"]].append(_migrated(entry))
+            # A kill can cut a line short.
+            with suppress(ValueError, TypeError, KeyError, AttributeError):
+                entry = _migrated(json.loads(line))
+                # Outputs are moved and removed by these names, so none may lead out of the folder.
+                if not _LEADS_OUT.search(entry["name"]):
+                    entries[entry["name"]].append(entry)
     return dict(entries)
 
 

@@ -289,6 +289,18 @@ def test_a_parallel_tree_of_textgrids_is_remembered(tmp_path):
     assert column(desk.annotate(-1), "word") == ["one"]
 
 
+def test_a_damaged_journal_costs_no_mark_and_no_file_outside_the_folder(desk):
+    desk.star("not")
+    journal = desk.out / ".praatprosody-journal"
+    lines = journal.read_text().split("\n")
+    astray = next(line for line in lines if "a.TextGrid" in line).replace(
+        '"name": "a.', '"name": "../in/a.'
+    )
+    journal.write_text("\r\n".join([*lines, astray, '{"name": "b"}', "[1]", '{"na']))
+    before = desk.input.read_bytes()
+    assert desk.marks(-1) == "00100000" and desk.input.read_bytes() == before
+
+
 def test_a_second_run_into_one_folder_is_refused(desk, cli):
     seen = []
 
