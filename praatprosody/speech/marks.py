@@ -51,14 +51,14 @@ class Marks:
         return [tier for tier in (*first, self.tier(TYPES), self.tier(BOUNDARIES)) if tier]
 
     def tier(self, role: str) -> Tier | None:
-        """Return our tier for a task. Unlike one of the user's, it has the scores' boundaries."""
+        """Return our tier for a task. Unlike one of the user's, it lies on the scored units."""
         if role == STARS:
             return self.stars
         tier = _last(self.below, self.owner, role)
         if tier is None or tier.points:
             return None
         ours, its = ({item.start for item in own.intervals} for own in (self.scores, tier))
-        return tier if 2 * len(ours & its) >= len(ours) else None
+        return tier if 2 * len(ours & its) >= len(its) else None
 
     def pairs(self, words: Sequence[Word]) -> Pairs:
         return pair_by_time(words, self.scores.labelled)

@@ -1,8 +1,10 @@
 """Accent types and phrase ends are written, corrected and checked as stars are."""
 
+import re
 import shutil
 
 import pytest
+import tgt
 from correcting import (
     BOUNDARIES,
     CHECKED,
@@ -130,6 +132,21 @@ def test_a_copy_without_the_journal_keeps_its_types_only_where_they_are_known_to
     other = desk.annotate(+2, out=desk.folder / "other", others=other_models("L+H*"))
     assert column(other, "accent_type") == ["L+H*", "!H*", *["L+H*"] * 6]
     assert "no journal" in other.text
+
+
+@pytest.mark.parametrize("digits", [None, 3])
+def test_a_program_that_joins_empty_intervals_and_rounds_times_changes_no_mark(desk, digits):
+    desk.star("not")
+    desk.star("not", "L*", TYPES)
+    desk.star("ill", "H%", BOUNDARIES)
+    check(desk.output, 0, 0.56)
+    grid = tgt.read_textgrid(str(desk.output))  # which leaves the empty intervals out
+    text = tgt.io.export_to_long_textgrid(grid)
+    desk.output.write_text(re.sub(r"(= \d+\.\d{3})\d+", r"\1", text) if digits else text)
+    result = desk.annotate(+1)
+    assert cells(result, "accent_type") == "- - L* H* H* H* H* H*"
+    assert cells(result, "boundary_tone") == "- - - - H% - - -"
+    assert read_textgrid(desk.output).names == ["words", *TIERS]
 
 
 def test_a_tier_of_the_users_called_boundary_is_left_to_them(tmp_path):
