@@ -2,12 +2,14 @@
 
 import re
 import struct
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from praatprosody.errors import ProsodyError
+from praatprosody.io.digits import decimal, lines, only, text
 from praatprosody.io.praat_objects import read_object, read_source, short_text
 from praatprosody.speech.pitch import PitchTrack
 from praatprosody.speech.units import FRAMES_PER_SECOND, TIME_STEP, Floats, Seconds
@@ -17,6 +19,8 @@ from praatprosody.speech.units import FRAMES_PER_SECOND, TIME_STEP, Floats, Seco
 _DENSE: Seconds = 0.021
 _LONGEST_SECONDS = 24 * 3600
 _CEILING = 600.0
+_EXACT = 6  # decimals that give back any F0 above 16 Hz to the last of its 32 bits
+_AT_ONCE = 5000  # frames
 
 
 def read_pitch(path: Path) -> tuple[PitchTrack, Seconds, Seconds]:
@@ -51,43 +55,49 @@ def format_pitch(track: PitchTrack, start: Seconds, end: Seconds, intensity: Flo
     strengths = np.empty((count, 0)) if track.strengths is None else track.strengths
     highest = max(np.nanmax(track.f0, initial=0), np.nanmax(others, initial=0))
     loudness = 10 ** ((intensity - intensity.max(initial=0)) / 20)
-    parts = [
+    header = (
         f'File type = "ooTextFile"\nObject class = "Pitch 1"\n\n{start!r}\n{end!r}\n{count}\n'
         f"{TIME_STEP}\n{float(track.start)!r}\n{max(_CEILING, np.ceil(highest) + 1):g}\n"
-        f"{others.shape[1] + 2}\n".encode()
-    ]
-    for first in range(0, count, 10_000):
-        rows = slice(first, first + 10_000)
-        columns = (values[rows].tolist() for values in (loudness, track.f0, others, strengths))
-        parts.append("".join(map(_frame, *columns)).encode())
-    return b"".join(parts)
+        f"{others.shape[1] + 2}\n"
+    )
+    return _in_parts(header.encode(), _frames, loudness, track.f0, others, strengths)
 
 
 def format_pitch_tier(track: PitchTrack, start: Seconds, end: Seconds) -> bytes:
-    times, f0 = track.times[track.voiced].tolist(), track.f0[track.voiced].tolist()
-    points = "".join(f"{time:.6f}\n{value:.9g}\n" for time, value in zip(times, f0, strict=True))
+    def points(times: Floats, f0: Floats) -> bytes:
+        return lines([decimal(times, 6), text("\n"), decimal(f0, _EXACT), text("\n")])
+
+    times, f0 = track.times[track.voiced], track.f0[track.voiced]
     header = f'File type = "ooTextFile"\nObject class = "PitchTier"\n\n{start!r}\n{end!r}\n'
-    return f"{header}{len(times)}\n{points}".encode()
+    return _in_parts(f"{header}{len(times)}\n".encode(), points, times, f0)
 
 
 def format_pitch_csv(track: PitchTrack) -> bytes:
-    rows = "".join(
-        f"{time:.4f},{f0:.2f}\r\n" if f0 > 0 else f"{time:.4f},\r\n"
-        for time, f0 in zip(track.times.tolist(), track.f0.tolist(), strict=True)
+    def rows(times: Floats, f0: Floats) -> bytes:
+        hertz = only(f0 > 0, decimal(np.fmax(f0, 0), 2))
+        return lines([decimal(times, 4), text(","), hertz, text("\r\n")])
+
+    return _in_parts("time,f0\r\n".encode("utf-8-sig"), rows, track.times, track.f0)
+
+
+def _in_parts(header: bytes, write: Callable[..., bytes], *columns: Floats) -> bytes:
+    parts = (slice(first, first + _AT_ONCE) for first in range(0, len(columns[0]), _AT_ONCE))
+    return b"".join([header, *(write(*(each[part] for each in columns)) for part in parts)])
+
+
+def _frames(loudness: Floats, f0: Floats, others: Floats, strengths: Floats) -> bytes:
+    voiced, f0, space = f0 > 0, np.fmax(f0, 0), text(" ")
+    chosen_strength, counts, rest = np.full(len(f0), 0.9), 1 + voiced, []
+    for hertz, strength in zip(np.fmax(others.T, 0), np.nan_to_num(strengths.T), strict=True):
+        chosen = abs(hertz - f0) < 0.01 * f0
+        chosen_strength = np.where(chosen, strength, chosen_strength)
+        shown = (hertz > 0) & ~chosen
+        counts += shown
+        rest += only(shown, space, decimal(hertz, 2), space, decimal(strength, 3))
+    first = only(voiced, space, decimal(f0, _EXACT), space, decimal(chosen_strength, 3))
+    return lines(
+        [decimal(loudness, 4), space, decimal(counts, 0), first, text(" 0 0"), rest, text("\n")]
     )
-    return f"time,f0\r\n{rows}".encode("utf-8-sig")
-
-
-def _frame(loudness: float, f0: float, others: list[float], strengths: list[float]) -> str:
-    own, rest = 0.9, []
-    for frequency, strength in zip(others, strengths, strict=True):
-        if abs(frequency - f0) < 0.01 * f0:
-            own = strength
-        elif frequency > 0:
-            rest.append(f"{frequency:.2f} {strength:.3f}")
-    chosen = [f"{f0:.9g} {own:.3f}"] if f0 > 0 else []
-    candidates = [*chosen, "0 0", *rest]
-    return f"{loudness:.4f} {len(candidates)} {' '.join(candidates)}\n"
 
 
 def _resampled(times: Floats, f0: Floats, longest_gap: Seconds) -> PitchTrack:

@@ -66,7 +66,7 @@ def simulate(sentence: Sentence, random: Generator) -> Iterator[Speech]:
         # Hum cannot be found and subtracted in so short a clip, so the network must know it.
         samples = record(sound.samples, random, hum=0.5 * (length > 50))
         whole = sound._replace(samples=samples)
-        clip = Speech(*(each.reshape(frames, -1)[start : start + length].ravel() for each in whole))
+        clip = Speech._make(each.reshape(frames, -1)[start:][:length].ravel() for each in whole)
         if clip.samples.std() > samples.std() / 2:
             yield clip
 
