@@ -16,6 +16,7 @@ import parselmouth
 from threadpoolctl import threadpool_limits
 
 from praatprosody import Recording, read_recording, registry
+from praatprosody.speech.degrading import in_band, in_room
 
 RATE = 16000
 CLIP = 3 * RATE
@@ -76,6 +77,15 @@ def with_noise(corpus):
     ]
 
 
+def in_a_room(corpus):
+    random = np.random.default_rng(0)
+    return [(in_room(x, RATE, random, rt60=0.5, direct=6), reference) for x, reference in corpus]
+
+
+def on_the_telephone(corpus):
+    return [(in_band(x, RATE, 300, 3400, order=8), reference) for x, reference in corpus]
+
+
 def accuracy(tracker, corpus):
     """Return frame, gross and fine error in percent, and the lag in ms that would fit best."""
     tracks = [(*tracker(samples), reference[:, 0]) for samples, reference in corpus]
@@ -121,17 +131,15 @@ def speed(tracker, sounds):
 
 
 def print_accuracy(compared, corpora):
-    print("| Corpus | Tracker | Frame error % | In noise | Gross % | In noise | Fine % | Lag, ms |")
+    print("| Corpus | Tracker | Clean | Noise | Room | Telephone | Fine % | Lag, ms |")
     print("|---" * 8 + "|")
     for corpus_name, corpus in corpora.items():
-        noisy = with_noise(corpus)
+        versions = [corpus, with_noise(corpus), in_a_room(corpus), on_the_telephone(corpus)]
         for name, tracker in compared.items():
-            frame, gross, fine, lag = accuracy(tracker, corpus)
-            noisy_frame, noisy_gross, _, _ = accuracy(tracker, noisy)
-            cells = " | ".join(
-                f"{cell:.2f}" for cell in (frame, noisy_frame, gross, noisy_gross, fine)
-            )
-            print(f"| {corpus_name} | {name} | {cells} | {lag} |", flush=True)
+            results = [accuracy(tracker, version) for version in versions]
+            cells = " | ".join(f"{frame:.2f} ({gross:.2f})" for frame, gross, _, _ in results)
+            _, _, fine, lag = results[0]
+            print(f"| {corpus_name} | {name} | {cells} | {fine:.2f} | {lag} |", flush=True)
 
 
 def print_speed(compared, corpora):

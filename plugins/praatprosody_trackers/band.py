@@ -62,7 +62,9 @@ class Bands:
         starts = np.cumsum(steps) - steps + 1
         self.frames = [slice(STEP * a, STEP * a + n) for a, n in zip(starts, counts, strict=True)]
         self.samples = np.zeros((steps.sum() + 1) * STEP * HOP, np.float32)
+        self.inside = np.zeros(len(self.samples) // HOP, bool)
         for band, frames in zip(bands, self.frames, strict=True):
+            self.inside[frames] = True
             self.samples[frames.start * HOP : frames.stop * HOP] = band
         steps[0] += 1
         # For each step, the first and the last whole step of the stretch that it belongs to.

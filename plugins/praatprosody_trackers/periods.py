@@ -33,8 +33,9 @@ def compare_periods(smooth: Floats, band: Floats, frames: NDArray[np.intp], f0: 
     cycles = np.ceil(_SHORTEST_LAG / periods)
     lags = np.rint(cycles * periods).astype(np.intp)
     widths = np.clip(_PERIODS * periods, _SHORTEST_WINDOW, _WIDTH).astype(np.intp)
-    rows = sliding_window_view(np.concatenate([smooth, band]), _WIDTH + 2)
-    starts = frames * HOP - _WIDTH // 2 - lags // 2 + len(smooth) * (f0 > _HIGH)
+    high = f0 > _HIGH
+    rows = sliding_window_view(np.concatenate([smooth, band]) if high.any() else smooth, _WIDTH + 2)
+    starts = frames * HOP - _WIDTH // 2 - lags // 2 + len(smooth) * high
     earlier_power = np.empty(len(frames), np.float32)
     products, later_powers = np.empty((2, 3, len(frames)), np.float32)
     for first in range(0, len(frames), BATCH):
