@@ -15,6 +15,7 @@ from training import shipping
 from training.batches import Examples
 from training.network import Network, train
 from training.speech import Sentence, read_speech
+from training.voicing.fit import fit_voicing
 
 UPDATES = 2500
 CHECK = Path(__file__).parents[1] / "tests" / "features" / "intonation-outputs.npz"
@@ -65,11 +66,16 @@ def main() -> None:
     parser.add_argument("--updates", type=int, default=UPDATES)
     parser.add_argument("--without", nargs="+", default=[], help="corpora to leave out: sp2-de")
     parser.add_argument("--out", type=Path, help="a folder to write to, in place of the package")
+    parser.add_argument("--voicing", action="store_true", help="first refit the pitch tracker too")
     arguments = parser.parse_args()
+    if arguments.voicing and (arguments.out or arguments.without):
+        parser.error("--voicing changes the tracker in place, from all the corpora")
     if arguments.out:
         arguments.out.mkdir(parents=True, exist_ok=True)
     # With one thread, sums are always made in the same order.
     with threadpool_limits(1):
+        if arguments.voicing:
+            fit_voicing(arguments.data, seed=arguments.seed)
         sentences = [s for s in read_speech(arguments.data) if s.corpus not in arguments.without]
         make_intonation(sentences, arguments.updates, arguments.seed, arguments.out)
 
