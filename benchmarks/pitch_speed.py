@@ -21,26 +21,23 @@ from workloads import sentences, write_speech
 COMMAND = Path(sys.executable).with_name("praatprosody")
 SHAPES = {
     "one WAV, 16 kHz": {"seconds": 3600},
-    "one WAV, 44.1 kHz": {"seconds": 3600, "rate": 44_100},
     "900 WAVs of 4 s, 16 kHz": {"seconds": 4, "files": 900},
+    "one WAV, 44.1 kHz": {"seconds": 3600, "rate": 44_100},
 }
 RUNS = [["pitch"], ["pitch", "--format", "csv"], ["annotate"]]
 
 
 def command_seconds(arguments):
-    """The better of two runs, each with an empty cache and a new results folder."""
-    seconds = []
-    for _ in range(2):
-        with tempfile.TemporaryDirectory() as scratch:
-            before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-            subprocess.run(
-                [COMMAND, *arguments, "--out", Path(scratch, "out"), "--jobs", "1"],
-                env=os.environ | {"PRAATPROSODY_CACHE": str(Path(scratch, "cache"))},
-                capture_output=True,
-                check=True,
-            )
-            seconds.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-    return min(seconds)
+    """With an empty cache and a new results folder."""
+    with tempfile.TemporaryDirectory() as scratch:
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        subprocess.run(
+            [COMMAND, *arguments, "--out", Path(scratch, "out"), "--jobs", "1"],
+            env=os.environ | {"PRAATPROSODY_CACHE": str(Path(scratch, "cache"))},
+            capture_output=True,
+            check=True,
+        )
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
 def praats_seconds(folder):

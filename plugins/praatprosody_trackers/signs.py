@@ -75,8 +75,8 @@ def listen(stretches: Sequence[Floats], *, floor: float, ceiling: float) -> Hear
     clarity = lesser_peak(found.strengths[0].reshape(-1, STEP // STRIDE).mean(axis=1), bands)
     of_frames = [levels.before, levels.after, np.log2(rough / 150)]
     of_surroundings = [levels.background, clarity.repeat(STEP), levels.fading, levels.ringing]
-    rows = [np.take(of_spectra, spectra, axis=1), of_periods, of_frames, of_surroundings]
-    signs = np.ascontiguousarray(np.concatenate(rows).T)
+    rows = [*np.take(of_spectra, spectra, axis=1), *of_periods, *of_frames, *of_surroundings]
+    signs = np.array(rows).T.copy()
     signs[~bands.inside] = -1
     return Heard(bands, frames, f0, evidence, signs, spectra, found, contour)
 
