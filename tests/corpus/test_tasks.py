@@ -19,7 +19,7 @@ from correcting import (
 from making import write_grid
 
 import praatprosody as pp
-from praatprosody.annotation.plot import pictures
+from praatprosody.annotation.pictures import pictures
 from praatprosody.annotation.review import review_queue
 from praatprosody.io.textgrid import read_textgrid
 from praatprosody.labelling.task import PROMINENCE, Task
