@@ -76,9 +76,10 @@ def test_each_task_is_learnt_from_the_user_s_own_tier(stories, task, labels, cla
 
 def by_slope():
     """A model with our inventory, which knows falls, rises and level highs."""
-    weights, intercepts = np.c_[[0, -3, 0, 3, 0, 0]], [2, 0, -9, 0, -9, -9]
-    parts = ["pitch"], "fast", ["pitch_slope_mean"], [0], [1], weights.tolist(), intercepts
-    return Model(*parts, task="accent-type", classes=OURS)
+    columns, centres, scales = ["pitch_slope_mean", "pitch_sd"], [-0.9, 0.06], [1, 0.01]
+    weights, intercepts = np.c_[[0, -2, 0, 2, 0, 0], [-1, 0, 0, 0, 0, 0]], [0, 0, -9, 0, -9, -9]
+    parts = columns, centres, scales, weights.tolist(), intercepts
+    return Model(["pitch"], "fast", *parts, task="accent-type", classes=OURS)
 
 
 def test_another_inventory_is_scored_by_its_nearest_shapes(stories):
