@@ -1,24 +1,37 @@
-"""Real Praat with the installed plugin, headless or in windows on Xvfb."""
+"""Real Praat with the installed plugin, headless or in windows on Xvfb.
+
+PRAATPROSODY_TEST_PRAAT names the program, if it is not the `praat` on the path.
+"""
 
 import os
+import re
+import signal
 import subprocess
 import time
 from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
 
 from praatprosody.io.textgrid import read_textgrid
 from praatprosody.praat.reply import literal, praat_text
 
 
-def wait_until(condition, seconds=90):
+def wait_until(condition, seconds=180):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "timed out"
-        time.sleep(0.05)
+        time.sleep(0.1)
     return result
 
 
 def line(command, *arguments):
     return f"{command}: {', '.join(map(literal, arguments))}"
+
+
+@cache
+def version_of(program):
+    said = subprocess.run([program, "--version"], capture_output=True, text=True, check=True).stdout
+    return tuple(map(int, re.search(r"(\d+)\.(\d+)", said).groups()))
 
 
 class Praat:
@@ -28,10 +41,13 @@ class Praat:
         self.folder, self.program, self.cli = folder, program, cli
         self.home = folder / "it's a $HOME ʃ"
         self.home.mkdir()
-        self.plugin = self.home / ".praat-dir" / "plugin_praatprosody"
+        self.path = os.environ.get("PRAATPROSODY_TEST_PRAAT") or program("praat")
+        self.version = version_of(self.path)
+        self.preferences = self.home / (".config/praat" if self.version >= (7,) else ".praat-dir")
+        self.plugin = self.preferences / "plugin_praatprosody"
         self.env = {
             "HOME": str(self.home),
-            "XDG_CONFIG_HOME": "",
+            "XDG_CONFIG_HOME": str(self.home / ".config"),
             "PRAATPROSODY_HOME": str(self.home / "data"),
             "LC_ALL": "C.UTF-8",
         }
@@ -50,12 +66,13 @@ class Praat:
         path.write_bytes(praat_text("\n".join([*lines, ""])))
         return path
 
-    def run(self, *lines, fails=False):
+    def run(self, *lines, fails=False, trusted=True):
         """Return what the script printed, or its error."""
-        command = [self.program("praat"), "--run", self.script(*lines)]
+        trust = ["--FULL-TRUST"] if trusted and self.version >= (7,) else []
+        command = [self.path, *trust, "--run", self.script(*lines)]
         done = subprocess.run(command, env=os.environ | self.env, capture_output=True, text=True)
         assert bool(done.returncode) == fails, done.stdout + done.stderr
-        assert not list(self.home.glob(".praatprosody-job*"))
+        assert not list(self.home.glob("*praatprosody-job*"))
         return done.stderr if fails else done.stdout
 
     def results(self, *lines):
@@ -82,22 +99,26 @@ def opened(*paths):
 
 
 class Desktop(ExitStack):
-    """Praat in windows, without a window manager."""
+    """Praat in windows, without a window manager. `trusts` counts Praat 7's requests for trust."""
 
     def __init__(self, praat, *lines, picture=False):
         super().__init__()
-        self.praat, self.xdotool = praat, praat.program("xdotool")
-        xvfb = [praat.program("Xvfb"), "-displayfd", "1", "-screen", "0", "1280x900x24"]
+        self.praat, self.xdotool, self._lines = praat, praat.program("xdotool"), lines
+        xvfb = [praat.program("Xvfb"), "-displayfd", "1", "-screen", "0", "1366x768x24"]
         display = self._start(xvfb, stdout=subprocess.PIPE).stdout.readline().decode().strip()
         self.env = os.environ | praat.env | {"DISPLAY": f":{display}", "NO_AT_BRIDGE": "1"}
-        self._ready = praat.folder / "ready"
-        script = praat.script(*lines, line("writeFile", self._ready, ""))
+        self._ready, self.trusts = praat.folder / "ready", 0
         hide = [] if picture else ["--hide-picture"]
-        self._start([praat.program("praat"), *hide, "--new-send", script], env=self.env)
+        self._process = self._start([praat.path, *hide], env=self.env)
 
     def __enter__(self):
-        wait_until(self._ready.exists)
-        self.window("Praat Objects")
+        try:
+            self.window("Praat Objects")
+            self.wait(self._listens)
+            self.send(*self._lines)
+        except BaseException:
+            self.close()
+            raise
         return self
 
     def _start(self, command, **options):
@@ -107,6 +128,23 @@ class Desktop(ExitStack):
         self.callback(process.terminate)
         return process
 
+    def _listens(self):
+        """Until Praat catches the signal that announces a message, that signal would end it."""
+        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        caught = int(re.search(r"SigCgt:\s*(\w+)", status)[1], 16)
+        return caught >> (signal.SIGUSR1 - 1) & 1
+
+    def wait(self, condition):
+        """Wait, and meanwhile trust any script that asks, with the last of the three buttons."""
+
+        def trust():
+            for window in self.find("Praat Trust"):
+                self._click(window, 300, -100)
+                wait_until(lambda own=window: own not in self.find("Praat Trust"))
+                self.trusts += 1
+
+        return wait_until(lambda: condition() or trust())
+
     def x(self, *arguments):
         command = [self.xdotool, *map(str, arguments)]
         return subprocess.run(command, env=self.env, capture_output=True, text=True).stdout
@@ -115,13 +153,19 @@ class Desktop(ExitStack):
         return self.x("search", "--onlyvisible", "--name", title).split()
 
     def window(self, title):
-        return wait_until(lambda: self.find(title))[-1]
+        return self.wait(lambda: self.find(title))[-1]
+
+    def focus(self, title):
+        window = self.window(title)
+        self.x("windowraise", window, "windowfocus", "--sync", window)
+        self.send()  # GTK lays a window out after it has appeared
+        return window
 
     def click(self, title, x, y):
         """Negative places count from the right and the bottom."""
-        window = self.window(title)
-        self.x("windowraise", window)
-        time.sleep(0.3)  # GTK lays a window out after it has appeared
+        return self._click(self.focus(title), x, y)
+
+    def _click(self, window, x, y):
         size = dict(
             row.split("=") for row in self.x("getwindowgeometry", "--shell", window).split()
         )
@@ -130,21 +174,38 @@ class Desktop(ExitStack):
         return window
 
     def type(self, title, x, y, text):
-        self.x("windowfocus", "--sync", self.click(title, x, y))
+        self.click(title, x, y)
         self.x("type", "--delay", 2, text)
 
     def press(self, title, x=-50, y=-30):
         """Click a button that closes its window, by default OK."""
         window = self.click(title, x, y)
-        wait_until(lambda: window not in self.find(title))
+        self.wait(lambda: window not in self.find(title))
+
+    def choose(self, title, menu, *keys):
+        """Open a window's menu by its number, and walk to a command."""
+        self.focus(title)
+        before = set(self.find(""))
+        self.click(title, 18, 14)
+        self.wait(lambda: set(self.find("")) - before)
+        self.x("key", "--delay", 50, *["Right"] * (menu - 1), *keys, "Return")
 
     def send(self, *lines):
-        self._ready.unlink()
-        script = self.praat.script(*lines, line("writeFile", self._ready, ""))
-        subprocess.run(
-            [self.praat.program("praat"), "--send", script], env=self.env, capture_output=True
-        )
-        wait_until(self._ready.exists)
+        """Run a script as `praat --send` does, which cannot find a Praat of another suite."""
+        self._ready.unlink(missing_ok=True)
+        script = self.praat.script(*lines)
+        message = self.praat.preferences / ("Message.txt" if self.praat.version >= (7,) else "message")
+        ready = line("writeFile", self._ready, "")
+        message.write_bytes(praat_text(f"{line('runScript', script)}\n{ready}\n"))
+        self._process.send_signal(signal.SIGUSR1)
+        self.wait(self._ready.exists)
+
+    def ask(self, *lines):
+        """Return the `answer$` that these lines make."""
+        path = self.praat.folder / "answer"
+        self.send(*lines, f'{line("writeFile", path)}, "ʃ", answer$')
+        content = path.read_bytes()
+        return content.decode("utf-16" if content.startswith(b"\xfe\xff") else "utf-8")[1:]
 
     def grid(self, name):
         path = self.praat.folder / "seen.TextGrid"
