@@ -5,17 +5,16 @@ form praatprosody
     text Settings
     boolean With_objects 0
 endform
-if praatVersion >= 7000
-    askForTrust ()
-endif
 if windows and praatVersion < 6317
     exitScript: "On Windows, praatprosody needs Praat 6.3.17 or later. Please update Praat.", newline$
 endif
 
+# The job's files share the start of their names. On Windows, Praat could not remove a folder,
+# and its temporaryDirectory$ is the user's home.
+folder$ = if windows and environment$ ("TEMP") <> "" then environment$ ("TEMP") else temporaryDirectory$ fi
 repeat
-    folder$ = temporaryDirectory$ + "/.praatprosody-job-" + string$ (randomInteger (1, 1e9))
-until not fileReadable (folder$ + "/job.txt")
-createDirectory: folder$
+    stem$ = folder$ + "/.praatprosody-job-" + string$ (randomInteger (1, 1e9))
+until not fileReadable (stem$ + "-job.txt")
 job$ = "command" + tab$ + command$ + newline$ + "plugin" + tab$ + defaultDirectory$ + newline$ + settings$
 
 count = numberOfSelected () * with_objects
@@ -29,35 +28,35 @@ for i to count
         info$ = Info
         job$ = job$ + tab$ + extractLine$ (info$, "File name: ")
     else
-        Save as binary file: folder$ + "/" + string$ (i)
+        Save as binary file: stem$ + "-" + string$ (i)
     endif
     job$ = job$ + newline$
 endfor
 for i to count
     plusObject: chosen [i]
 endfor
-writeFile: folder$ + "/job.txt", job$
+writeFile: stem$ + "-job.txt", job$
 
 python$ = readFile$ ("python.txt")
 if windows and praatVersion < 6444
     # Here runSubprocess goes through cmd.exe, which drops the outermost pair of quotes.
-    nocheck runSystem: readFile$ ("command.txt"), " """, folder$, """"""
+    nocheck runSystem: readFile$ ("command.txt"), " """, stem$, """"""
 else
-    nocheck runSubprocess: python$, "-E", "-P", "-X", "utf8", "-m", "praatprosody.praat.bridge", folder$
+    nocheck runSubprocess: python$, "-E", "-P", "-X", "utf8", "-m", "praatprosody.praat.bridge", stem$
 endif
 
-if fileReadable (folder$ + "/reply.praat")
-    runScript: folder$ + "/reply.praat"
+if fileReadable (stem$ + "-reply.praat")
+    runScript: stem$ + "-reply.praat"
 else
-    writeFileLine: folder$ + "/error.txt",
+    writeFileLine: stem$ + "-error.txt",
     ... "praatprosody gave no answer. Python may have been moved or removed; it was at ", python$, newline$,
     ... "In a terminal, run: praatprosody praat install", newline$,
     ... "If that does not help, run: praatprosody praat doctor"
 endif
 # An error raised here would add this script's path to the dialog, so job.praat raises it.
-if fileReadable (folder$ + "/error.txt")
+if fileReadable (stem$ + "-error.txt")
     results# = selected# ()
-    Read Strings from raw text file: folder$ + "/error.txt"
+    Read Strings from raw text file: stem$ + "-error.txt"
     Rename: "praatprosody_error"
     for i to size (results#)
         plusObject: results# [i]
@@ -65,9 +64,8 @@ if fileReadable (folder$ + "/error.txt")
 endif
 
 for i to count
-    deleteFile: folder$ + "/" + string$ (i)
+    deleteFile: stem$ + "-" + string$ (i)
 endfor
-deleteFile: folder$ + "/job.txt"
-deleteFile: folder$ + "/reply.praat"
-deleteFile: folder$ + "/error.txt"
-deleteFile: folder$
+deleteFile: stem$ + "-job.txt"
+deleteFile: stem$ + "-reply.praat"
+deleteFile: stem$ + "-error.txt"

@@ -12,6 +12,7 @@ endfor
 
 Add menu command: "TextGridEditor", "Tier", "Annotate prosody here...", "", 0, "editor_annotate.praat"
 Add menu command: "TextGridEditor", "Tier", "Show melody of selection...", "", 0, "editor_melody.praat"
+include editor_menus.praat
 
 Add menu command: "Objects", "New", "Prosody", "", 0, ""
 # The installer writes this list from the commands' declarations.

@@ -177,7 +177,7 @@ class Desktop(ExitStack):
         self.click(title, x, y)
         self.x("type", "--delay", 2, text)
 
-    def press(self, title, x=-50, y=-30):
+    def press(self, title, x=465, y=-30):
         """Click a button that closes its window, by default OK."""
         window = self.click(title, x, y)
         self.wait(lambda: window not in self.find(title))
@@ -194,11 +194,24 @@ class Desktop(ExitStack):
         """Run a script as `praat --send` does, which cannot find a Praat of another suite."""
         self._ready.unlink(missing_ok=True)
         script = self.praat.script(*lines)
-        message = self.praat.preferences / ("Message.txt" if self.praat.version >= (7,) else "message")
+        message = self.praat.preferences / (
+            "Message.txt" if self.praat.version >= (7,) else "message"
+        )
         ready = line("writeFile", self._ready, "")
         message.write_bytes(praat_text(f"{line('runScript', script)}\n{ready}\n"))
         self._process.send_signal(signal.SIGUSR1)
-        self.wait(self._ready.exists)
+        self.wait(lambda: self._ready.exists() or self._errors())
+        assert self._ready.exists(), "Praat shows an error"
+
+    def _errors(self):
+        """Only an error's dialog has no title."""
+        windows = self.x("search", "--onlyvisible", "--class", ".").split()
+        return [own for own in windows if self.x("getwindowname", own) == "\n"]
+
+    def dismiss_error(self):
+        dialog = self.wait(self._errors)[0]
+        self.x("windowfocus", "--sync", dialog, "key", "Return")
+        self.wait(lambda: dialog not in self._errors())
 
     def ask(self, *lines):
         """Return the `answer$` that these lines make."""

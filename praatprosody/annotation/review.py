@@ -44,7 +44,7 @@ def review_queue(folder: str | Path) -> tuple[list[Unchecked], list[str]]:
     queue, problems, annotated = [], [], False
     for source in find_sources([absolute(folder)]):
         try:
-            marks = _to_go_through(source.read_grid())
+            marks = to_go_through(source.read_grid())
         except ProsodyError as error:
             problems.append(f"{source.file}: {error}")
             continue
@@ -77,7 +77,7 @@ def mark_checked(grid: Grid, start: Seconds, end: Seconds, unchecked: Sequence[s
 
     It then holds for every tier of marks, but for those whose roles are in `unchecked`.
     """
-    for marks in _to_go_through(grid):
+    for marks in to_go_through(grid):
         name = grid.free_name(tier_name(marks.owner, CHECKED))
         old = marks.checked or Tier(name, grid.start, grid.end, ())
         stretches = []
@@ -91,10 +91,15 @@ def mark_checked(grid: Grid, start: Seconds, end: Seconds, unchecked: Sequence[s
     return grid
 
 
-def _to_go_through(grid: Grid | None) -> list[Marks]:
+def to_go_through(grid: Grid | None) -> list[Marks]:
     """A blind sample has no scores, so its stretches stand in their place, all equally unsure."""
     blind = [sample.as_marks() for sample in find_samples(grid).values()]
     return blind or list(find_marks(grid).values())
+
+
+def to_do(grid: Grid) -> list[Interval]:
+    """Return the words, or a sample's stretches, that nobody has checked."""
+    return [unit for marks in to_go_through(grid) for unit in _unchecked(marks)]
 
 
 def _unchecked(marks: Marks) -> list[Interval]:

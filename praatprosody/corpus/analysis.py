@@ -177,7 +177,7 @@ class Analysis:
 
     @property
     def uses_own_pitch(self) -> bool:
-        return self.source.pitch is not None and self.reading.own_pitch
+        return self.source.pitch is not None and (self.reading.own_pitch or self.source.repaired)
 
     def own_pitch(self, channel: int) -> tuple[PitchTrack, str] | None:
         """Return the user's pitch for a channel and its name, unless a tracker was asked for."""

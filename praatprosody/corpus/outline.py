@@ -34,7 +34,7 @@ def is_same_recording(analysis: Analysis, notes: Notes, end: Seconds) -> bool:
         return abs(analysis.audio.end - end) < _SAME_LENGTH
     number = noted["channel"] if noted["channel"] <= analysis.audio.channels else 0
     # Apart, so that nothing of this look is reported as the run's.
-    channel = Analysis(analysis.source, replace(analysis.reading, own_pitch=False)).channel(number)
+    channel = Analysis(replace(analysis.source, pitch=None), analysis.reading).channel(number)
     now = _samples(channel, noted["step"])
     then = np.frombuffer(bytes.fromhex(noted["values"]), "<i2").reshape(2, -1) / 10
     if abs(now.shape[1] - then.shape[1]) > 0.2 * then.shape[1]:

@@ -19,6 +19,12 @@ def channel_stem(stem: str, channel: int) -> str:
     return f"{stem}_ch{channel}" if channel else stem
 
 
+def repaired_pitch(folder: Path, stem: str) -> Path | None:
+    """Find the Pitch that the user has saved beside a result, or that of one of its channels."""
+    paths = (folder / f"{channel_stem(stem, n)}.Pitch" for n in range(MOST_CHANNELS + 1))
+    return next((path for path in paths if path.is_file()), None)
+
+
 def pitch_by_channel(sound: Any, pitch: Any) -> dict[int, Any]:
     """Find the files of the other channels beside `pitch`. Under 0 is one for the whole sound."""
     ending = CHANNEL_ENDING.search(pitch.stem) if isinstance(pitch, Path) else None

@@ -47,7 +47,7 @@ def track_pitch(
     with Run("pitch", inputs, out, need="sound", settings=settings, renews=True, **options) as run:
         run.reading = replace(run.reading, candidates=format == "pitch")
         stems, written = {source.stem for source in run.sources}, 0
-        for source, files in run.analyse(partial(_pitch_files, format), pool=False):
+        for source, files in run.analyse(partial(pitch_files, format), pool=False):
             for channel, content in files.items():
                 stem = channel_stem(source.stem, channel)
                 if channel and stem in stems:
@@ -60,7 +60,7 @@ def track_pitch(
     return run.result
 
 
-def _pitch_files(form: PitchFormat, analysis: Analysis) -> dict[int, bytes]:
+def pitch_files(form: PitchFormat, analysis: Analysis) -> dict[int, bytes]:
     """Return a file for each channel in use or, if there is only one, that file under 0."""
     numbers = sorted(analysis.channels_in_use)
     files = {

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from praatprosody.corpus.columns import add_columns
+from praatprosody.corpus.folder import OutputFolder
 from praatprosody.corpus.options import listed
 from praatprosody.corpus.origins import recorded_options
+from praatprosody.corpus.own_pitch import repaired_pitch
 from praatprosody.corpus.pairing import as_inputs
 from praatprosody.corpus.sources import Inputs, Source
 from praatprosody.folders import absolute
@@ -54,6 +56,21 @@ def apply_options(sources: Sequence[Source], options: Mapping[str, Any]) -> None
             alike[source.given.get("fields"), source.given.get("metadata")].append(source)
     for (fields, metadata), own in alike.items():
         add_columns(own, fields, Path(metadata) if metadata else None)
+
+
+def take_repaired_pitch(folder: OutputFolder, sources: Sequence[Source]) -> None:
+    """A Pitch that the user has saved beside a result is a correction, so it holds from then on."""
+    if not any(folder.folder.rglob("*.Pitch")):
+        return
+    for source in (source for source in sources if isinstance(source.sound, Path)):
+        path = repaired_pitch(folder.folder, source.stem)
+        in_corpus = path and path.parent == source.sound.parent
+        if (
+            path
+            and not in_corpus
+            and path.relative_to(folder.folder).as_posix() not in folder.entries
+        ):
+            source.pitch, source.repaired = path, True
 
 
 def column_names(sources: Sequence[Source]) -> list[str]:

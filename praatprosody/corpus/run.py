@@ -28,7 +28,13 @@ from praatprosody.corpus.placing import other_recordings, place
 from praatprosody.corpus.progress import progress
 from praatprosody.corpus.reading import Reading
 from praatprosody.corpus.remarks import about_pauses, about_unused
-from praatprosody.corpus.renewing import apply_options, column_names, last_run, remembered
+from praatprosody.corpus.renewing import (
+    apply_options,
+    column_names,
+    last_run,
+    remembered,
+    take_repaired_pitch,
+)
 from praatprosody.corpus.sources import Inputs, Source
 from praatprosody.corpus.turns import Need
 from praatprosody.corpus.workers import Cores, Failure, Workers, core_count
@@ -136,6 +142,7 @@ class Run(Outputs):
                 self.folder.move(self._moves)
                 if self._renews:
                     self.others = other_recordings(self.folder, self.sources)
+                    take_repaired_pitch(self.folder, [*self.sources, *self.others])
                     note_depth([*self.sources, *(s for s in self.others if not s.problem)])
                 stack.pop_all()
         return self

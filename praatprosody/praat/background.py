@@ -95,7 +95,7 @@ def work(folder: Path) -> None:
 
     threading.Thread(target=keep_reporting, daemon=True).start()
     try:
-        result = run(Job(folder, _read(folder / "job.json")), progress)
+        result = run(Job(_read(folder / "job.json")), progress)
         end = {name: getattr(result, name) for name in ("out", "outputs", "failures", "summary")}
     except Exception as error:
         end = {"error": explain(error)}

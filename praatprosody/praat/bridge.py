@@ -1,9 +1,8 @@
-"""What `runner.praat` starts: ``python -m praatprosody.praat.bridge JOB_FOLDER``."""
+"""What `runner.praat` starts: ``python -m praatprosody.praat.bridge STEM``."""
 
 import os
 import sys
 from importlib import import_module
-from pathlib import Path
 
 from praatprosody.errors import ProsodyError, explain
 from praatprosody.threads import start_with_one
@@ -13,19 +12,20 @@ _MODULES = {
     "on_objects": "annotate mark_prominence code_melody stylise to_pitch",
     "drawing": "draw",
     "in_editor": "editor_annotate editor_melody",
-    "correcting": "review_queue review_open review_save open_hit",
+    "correcting": "review_start review_step",
+    "opening": "open_hit",
     "background": "start last_job stop_job",
     "on_folders": "neighbours refresh",
 }
 
 
-def main(folder: Path) -> None:
+def main(stem: str) -> None:
     start_with_one()
     from praatprosody.praat.job import STALE, Job
     from praatprosody.praat.reply import Reply
 
-    job = Job.read(folder)
-    reply = Reply(folder, job["on_folder"])
+    job = Job.read(stem)
+    reply = Reply(stem, job["on_folder"])
     try:
         command = job["command"]
         module = next((name for name, own in _MODULES.items() if command in own.split()), None)
@@ -45,4 +45,4 @@ if __name__ == "__main__":
     silence = os.open(os.devnull, os.O_WRONLY)
     os.dup2(silence, 1)
     os.dup2(silence, 2)
-    main(Path(sys.argv[1]))
+    main(sys.argv[1])

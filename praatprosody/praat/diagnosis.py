@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,31 +34,31 @@ class Finding(NamedTuple):
 
 def doctor(praat: str | Path | None = None) -> list[Finding]:
     """Check the plugin, Python and Praat, and annotate an example through all three."""
-    folder, hiding = own_plugin_folders()
+    folders = own_plugin_folders()
     findings = [Finding(False, failure) for failure in registry.plugins().failures]
-    findings.append(installed := _installed(folder))
-    if (hiding / "setup.praat").exists():
-        findings.append(Finding(False, f"A copy in {hiding} hides it from Praat 7. Delete that."))
+    findings.append(installed := _installed(folders))
     places: list[str | Path] = [praat] if praat else ["praat", "Praat", *_USUAL_PLACES]
     if praat and Path(praat).suffix == ".app":
         places = [Path(praat, "Contents/MacOS/Praat")]
-    program = next(filter(None, (shutil.which(Path(place).expanduser()) for place in places)), None)
+    # On Windows, `which` takes no Path before Python 3.12.
+    found = (shutil.which(str(Path(place).expanduser())) for place in places)
+    program = next(filter(None, found), None)
     if program is None:
         return [
             *findings,
             Finding(False, "Praat was not found. Say where it is, with `praat=`."),
         ]
-    return [*findings, *_try_praat(program, folder if installed.good else None)]
+    return [*findings, *_try_praat(program, folders[0] if installed.good else None)]
 
 
-def _installed(folder: Path) -> Finding:
-    if not (folder / "setup.praat").exists():
-        return Finding(False, f"The plugin is not in {folder}. {_INSTALL}")
-    for name, content in reversed(plugin_files().items()):
+def _installed(folders: list[Path]) -> Finding:
+    for folder, (name, content) in product(folders, reversed(plugin_files().items())):
+        if not (folder / "setup.praat").exists():
+            return Finding(False, f"The plugin is not in {folder}. {_INSTALL}")
         if not (folder / name).exists() or (folder / name).read_bytes() != content:
             what = "starts another Python than this" if name.endswith(".txt") else "is out of date"
             return Finding(False, f"The plugin in {folder} {what}. {_INSTALL}")
-    return Finding(True, f"The plugin is in {folder}, and starts {sys.executable}")
+    return Finding(True, f"The plugin is in {folders[0]}, and starts {sys.executable}")
 
 
 def _try_praat(program: str, folder: Path | None) -> Iterator[Finding]:

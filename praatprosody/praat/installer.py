@@ -5,9 +5,10 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from praatprosody import registry
+from praatprosody import contracts, registry
 from praatprosody.io.atomic import write_whole
 from praatprosody.io.models import saved_models
+from praatprosody.praat.editor_menus import editor_scripts
 from praatprosody.praat.forms import form_scripts
 from praatprosody.praat.job import NO_MODEL
 from praatprosody.praat.reply import praat_text
@@ -20,16 +21,20 @@ _MENU = re.compile(r"^( *option )@(\w+)$", re.MULTILINE)
 
 def install(folder: str | Path | None = None) -> Path:
     """Install or refresh the plugin, and return its folder. Praat finds it when it next starts."""
-    target, *hiding = [Path(folder).absolute()] if folder else own_plugin_folders()
-    for stale in hiding:
-        _remove(stale)
-    files = plugin_files()
-    for name in _listed(target) - files.keys():
-        (target / name).unlink(missing_ok=True)
-    write_whole(target / _MANIFEST, "\n".join(files).encode())
-    for name, content in files.items():
-        write_whole(target / name, content)
-    return target
+    files, targets = plugin_files(), copies_of(folder)
+    for target in targets:
+        for name in _listed(target) - files.keys():
+            (target / name).unlink(missing_ok=True)
+        write_whole(target / _MANIFEST, "\n".join(files).encode())
+        for name, content in files.items():
+            write_whole(target / name, content)
+    return targets[0]
+
+
+def copies_of(folder: str | Path | None) -> list[Path]:
+    """The plugins of Praat 6 and Praat 7 are kept alike. One in another place stands alone."""
+    own = own_plugin_folders()
+    return own if not folder or Path(folder).absolute() in own else [Path(folder).absolute()]
 
 
 def uninstall(folder: str | Path | None = None) -> list[Path]:
@@ -46,7 +51,8 @@ def plugin_files() -> dict[str, bytes]:
         return "\n".join(line[1] + choice for choice in menus[line[2]])
 
     files = sorted(shipped("praat/scripts").glob("*.praat"))
-    scripts = {file.name: file.read_text(encoding="utf-8") for file in files} | form_scripts()
+    scripts = {file.name: file.read_text(encoding="utf-8") for file in files}
+    scripts |= form_scripts() | editor_scripts()
     texts = {name: _MENU.sub(fill, script) for name, script in scripts.items()}
     # Not resolved: only by this path does a virtual environment's Python find its packages.
     texts |= {"python.txt": sys.executable, "command.txt": cmd_prefix(sys.executable)}
@@ -61,7 +67,7 @@ def _menus() -> dict[str, list[str]]:
 
     coders = default_first("coder", registry.DEFAULT_CODER)
     entries = [entry for entry in registry.plugins().entries if entry.kind == "coder"]
-    decoding = {entry.name for entry in entries if hasattr(entry.plugin, "decode")}
+    decoding = {entry.name for entry in entries if contracts.traits(entry.plugin).decodes}
     return {
         "trackers": default_first("tracker", registry.DEFAULT_TRACKER),
         "coders": coders,

@@ -33,19 +33,19 @@ class Selected(NamedTuple):
 
 @dataclass
 class Job:
-    folder: Path
     settings: dict[str, str] = field(default_factory=dict)
     objects: list[Selected] = field(default_factory=list)
 
     @classmethod
-    def read(cls, folder: Path) -> "Job":
-        job = cls(folder)
-        for line in _text((folder / "job.txt").read_bytes()).replace("\r\n", "\n").split("\n"):
+    def read(cls, stem: str) -> "Job":
+        """The paths of the job's files start with `stem`."""
+        job = cls()
+        for line in _text(Path(f"{stem}-job.txt").read_bytes()).replace("\r\n", "\n").split("\n"):
             name, _, value = line.partition("\t")
             if name == "object":
                 title, number, *path = value.split("\t", 2)
                 kind, _, own_name = title.partition(" ")
-                saved = Path(path[0]) if path else folder / str(len(job.objects) + 1)
+                saved = Path(path[0] if path else f"{stem}-{len(job.objects) + 1}")
                 job.objects.append(Selected(kind, own_name, int(number), saved))
             elif name:
                 job.settings[name] = value.strip()

@@ -29,24 +29,25 @@ def praat_text(text: str) -> bytes:
 
 
 class Reply:
-    """Files that the reply brings are put in `folder`, and the script removes them.
+    """Files that the reply brings have paths that start with `stem`, and the script removes them.
 
     Messages are put into the terms of the form of `command`.
     """
 
-    def __init__(self, folder: Path, command: str = "") -> None:
-        self.folder, self.command = folder, command
+    def __init__(self, stem: str, command: str = "") -> None:
+        self.stem, self.command = stem, command
         self.lines: list[str] = []
         self.problem = ""
         self._files: list[Path] = []
         self._selection: list[str] = []
+        self._committed = 0
 
     def do(self, command: str, *arguments: object) -> None:
         listed = ", ".join(map(literal, arguments))
         self.lines.append(f"{command}: {listed}" if arguments else command)
 
     def file(self, content: bytes, suffix: str = "") -> Path:
-        path = self.folder / f"result-{len(self._files)}{suffix}"
+        path = Path(f"{self.stem}-result-{len(self._files)}{suffix}")
         path.write_bytes(content)
         self._files.append(path)
         return path
@@ -91,9 +92,13 @@ class Reply:
             text = in_form_terms(part, self.command) if isinstance(part, str) else as_columns(part)
             self.do("appendInfoLine", text)
 
+    def commit(self) -> None:
+        """Have the lines so far run even if the job fails, as they tell Praat what was saved."""
+        self._committed = len(self.lines)
+
     def fail(self, problem: str) -> None:
-        """Take back everything, and have Praat show one dialog."""
-        self.lines, self._selection, self.problem = [], [], problem
+        """Take back what is not committed, and have Praat show one dialog."""
+        self.lines, self._selection, self.problem = self.lines[: self._committed], [], problem
 
     def send(self) -> None:
         lines = list(self.lines)
@@ -101,7 +106,7 @@ class Reply:
             lines.append(f"selectObject: {self._selection[0]}")
             lines += [f"plusObject: {name}" for name in self._selection[1:]]
         lines += [f"deleteFile: {literal(path)}" for path in self._files]
-        write_whole(self.folder / "reply.praat", praat_text("\n".join([*lines, ""])))
+        write_whole(Path(f"{self.stem}-reply.praat"), praat_text("\n".join([*lines, ""])))
         if self.problem:
             problem = in_form_terms(self.problem, self.command)
-            write_whole(self.folder / "error.txt", praat_text(problem))
+            write_whole(Path(f"{self.stem}-error.txt"), praat_text(problem))

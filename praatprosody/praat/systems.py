@@ -14,7 +14,8 @@ PLUGIN_NAME = "plugin_praatprosody"
 def plugin_folders(system: str, home: AnyPath, environment: Mapping[str, str]) -> list[AnyPath]:
     """Return the plugin's folder for Praat 6, which Praat 7 reads too, and Praat 7's own.
 
-    A copy in the second hides the first from Praat 7.
+    A copy in the second hides the first from Praat 7. We write both, as each Praat gives scripts
+    only its own in `preferencesDirectory$`.
     """
 
     def setting(name: str, default: str) -> AnyPath:
@@ -37,6 +38,6 @@ def own_plugin_folders() -> list[Path]:
 def cmd_prefix(python: str) -> str:
     """Start a line for ``cmd.exe /c``, which drops its first and last quotation mark.
 
-    The runner adds the job's folder in quotes, and the last mark.
+    The runner adds the job's path in quotes, and the last mark.
     """
     return f'""{python}" -E -P -X utf8 -m praatprosody.praat.bridge'

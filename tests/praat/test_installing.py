@@ -1,7 +1,10 @@
+import re
 import shlex
 from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
+from driving import opened
+from making import SENTENCE
 
 from praatprosody.praat.systems import cmd_prefix, plugin_folders
 
@@ -36,19 +39,24 @@ def test_the_command_survives_cmd_dropping_its_outer_quotes():
     )
 
 
-def test_every_menu_command_has_its_script(praat):
-    setup = (praat.plugin / "setup.praat").read_text()
-    named = {word for word in setup.split('"') if word.endswith(".praat")}
-    shared = {"setup.praat", "runner.praat", "job.praat", "editor.praat"}
-    assert named == {path.name for path in praat.plugin.glob("*.praat")} - shared
+def test_every_script_that_is_named_exists(praat):
+    scripts = {path.name: path.read_text() for path in praat.plugin.glob("*.praat")}
+    named = set(re.findall(r'(?:"|^ *include )(\w+\.praat)', "".join(scripts.values()), re.M))
+    assert len(named) > 40 and named <= scripts.keys()
 
 
-def test_the_doctor_notices_a_copy_that_hides_the_plugin_from_praat_7(praat):
-    praat.program("praat")
-    assert "Praat annotated an example" in praat.shell("praat", "doctor").stdout
-    (stale := praat.home / ".config" / "praat" / praat.plugin.name).mkdir(parents=True)
-    (stale / "setup.praat").touch()
-    assert f"A copy in {stale}" in praat.shell("praat", "doctor", status=1).stdout
+def test_the_doctor_notices_an_old_copy_that_hides_the_plugin_from_praat_7(praat):
+    doctor = "praat", "doctor", "--praat", praat.path
+    assert "Praat annotated an example" in praat.shell(*doctor).stdout
+    stale = praat.home / ".config" / "praat" / praat.plugin.name
+    (stale / "setup.praat").write_text("")
+    assert f"{stale} is out of date" in praat.shell(*doctor, status=1).stdout
+
+
+def test_without_trust_praat_7_gives_its_own_message(praat):
+    script = opened(SENTENCE), praat.command("to_pitch", "fast", "")
+    said = praat.run(*script, trusted=False, fails=praat.version >= (7,))
+    assert ("not allowed without --FULL-TRUST" in said) == (praat.version >= (7,))
 
 
 def test_uninstall_removes_only_what_we_wrote(praat):
