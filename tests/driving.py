@@ -10,13 +10,14 @@ import subprocess
 import time
 from contextlib import ExitStack
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 from praatprosody.io.textgrid import read_textgrid
 from praatprosody.praat.reply import literal, praat_text
 
 
-def wait_until(condition, seconds=180):
+def wait_until(condition, seconds=int(os.environ.get("W", 180))):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "timed out"
@@ -99,7 +100,7 @@ def opened(*paths):
 
 
 class Desktop(ExitStack):
-    """Praat in windows, without a window manager. `trusts` counts Praat 7's requests for trust."""
+    """Praat in windows, without a window manager. `asked` has Praat 7's requests for trust."""
 
     def __init__(self, praat, *lines, picture=False):
         super().__init__()
@@ -107,7 +108,7 @@ class Desktop(ExitStack):
         xvfb = [praat.program("Xvfb"), "-displayfd", "1", "-screen", "0", "1366x768x24"]
         display = self._start(xvfb, stdout=subprocess.PIPE).stdout.readline().decode().strip()
         self.env = os.environ | praat.env | {"DISPLAY": f":{display}", "NO_AT_BRIDGE": "1"}
-        self._ready, self.trusts = praat.folder / "ready", 0
+        self._ready, self.asked = praat.folder / "ready", set()
         hide = [] if picture else ["--hide-picture"]
         self._process = self._start([praat.path, *hide], env=self.env)
 
@@ -134,16 +135,19 @@ class Desktop(ExitStack):
         caught = int(re.search(r"SigCgt:\s*(\w+)", status)[1], 16)
         return caught >> (signal.SIGUSR1 - 1) & 1
 
-    def wait(self, condition):
+    def wait(self, condition, *, or_error=False):
         """Wait, and meanwhile trust any script that asks, with the last of the three buttons."""
+        polls = count(1)
 
-        def trust():
+        def attend():
+            if next(polls) % 8:  # looking for windows costs more than most conditions
+                return False
             for window in self.find("Praat Trust"):
                 self._click(window, 300, -100)
-                wait_until(lambda own=window: own not in self.find("Praat Trust"))
-                self.trusts += 1
+                self.asked.add(window)
+            return or_error and self._errors()
 
-        return wait_until(lambda: condition() or trust())
+        return wait_until(lambda: condition() or attend())
 
     def x(self, *arguments):
         command = [self.xdotool, *map(str, arguments)]
@@ -191,16 +195,16 @@ class Desktop(ExitStack):
         self.x("key", "--delay", 50, *["Right"] * (menu - 1), *keys, "Return")
 
     def send(self, *lines):
-        """Run a script as `praat --send` does, which cannot find a Praat of another suite."""
+        """Run a script as `praat --FULL-TRUST --send` does, which hangs outside its own suite."""
         self._ready.unlink(missing_ok=True)
         script = self.praat.script(*lines)
         message = self.praat.preferences / (
             "Message.txt" if self.praat.version >= (7,) else "message"
         )
         ready = line("writeFile", self._ready, "")
-        message.write_bytes(praat_text(f"{line('runScript', script)}\n{ready}\n"))
+        message.write_bytes(praat_text(f"{line('runScript', script)}\n{ready}\n# --FULL-TRUST\n"))
         self._process.send_signal(signal.SIGUSR1)
-        self.wait(lambda: self._ready.exists() or self._errors())
+        self.wait(self._ready.exists, or_error=True)
         assert self._ready.exists(), "Praat shows an error"
 
     def _errors(self):

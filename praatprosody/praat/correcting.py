@@ -29,7 +29,7 @@ _WINDOW: Seconds = 8.0  # Praat shows pitch for at most 10 s
 _STATE = ("open_row", "open_objects", "open_files")
 _FIRST_HELD = 2  # of the open objects, after the Table and the sound
 _HOW = (
-    "To label a word, click it and choose from the end of the Interval menu, or type on its tier.",
+    "To label a word, click it and choose from the menus Interval and Boundary, or type on a tier.",
     f'The File menu saves and goes on, as with "{STEPS["file"]}".',
     "Only what you mark as checked is learnt from.",
 )

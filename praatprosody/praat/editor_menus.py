@@ -29,34 +29,32 @@ _SHAPES = {
 
 def editor_scripts() -> dict[str, str]:
     """Return each script by its file name, and `editor_menus.praat`, which lists them."""
-    scripts, menu = {}, [_item("File", "-- correcting --", "")]
+    # Older versions show a separator as if it were a command.
+    separators = [_item(own, "-- prosody --", "") for own in ("File", "Interval", "Boundary")]
+    scripts, menus = {}, ["if praatVersion >= 7000", *separators, "endif"]
     for step, title in STEPS.items():
         name = f"review_{step}.praat"
         scripts[name] = f'include job.praat\ninclude review.praat\n@review: "{step}"\n'
-        menu.append(_item("File", title, name))
-    menu.append(_item("File", "Save repaired pitch", "review_save.praat", "PitchEditor"))
-    for number, (title, labels) in enumerate(_marks(), 1):
-        name = f"mark_{number}.praat" if labels else ""
-        menu.append(_item("Interval", title, name))
-        if labels:
-            first, *others = (f'@mark: "{role}", "{label}"' for role, label in labels.items())
-            lines = ["include mark.praat", first, f'@requireMarked: "{next(iter(labels))}"']
-            scripts[name] = "\n".join([*lines, *others, ""])
-    return scripts | {"editor_menus.praat": "\n".join([*menu, ""])}
+        menus.append(_item("File", title, name))
+    menus.append(_item("File", "Save repaired pitch", "review_save.praat", "PitchEditor"))
+    for number, (menu, title, labels) in enumerate(_marks(), 1):
+        first, *others = (f'@mark: "{role}", "{label}"' for role, label in labels.items())
+        lines = ["include mark.praat", first, f'@requireMarked: "{next(iter(labels))}"', *others]
+        scripts[name := f"mark_{number}.praat"] = "\n".join([*lines, ""])
+        menus.append(_item(menu, title, name))
+    return scripts | {"editor_menus.praat": "\n".join([*menus, ""])}
 
 
-def _marks() -> Iterator[tuple[str, dict[str, str]]]:
-    """Yield each title with the labels that it sets, by tier. Only the first tier has to exist."""
-    yield "-- accents --", {}
-    yield "Word is prominent (*)", {STARS: STAR}
-    yield "Word is not prominent", {STARS: "", TYPES: ""}
-    yield "Cannot decide (?)", {STARS: "?"}
+def _marks() -> Iterator[tuple[str, str, dict[str, str]]]:
+    """Yield a menu, a title and the labels that it sets, by tier. The first tier has to exist."""
+    yield "Interval", "Word is prominent (*)", {STARS: STAR}
+    yield "Interval", "Word is not prominent", {STARS: "", TYPES: ""}
+    yield "Interval", "Cannot decide (?)", {STARS: "?"}
     for shape in ACCENT_TYPE.classes:
-        yield f"Accent {shape} ({_SHAPES[shape]})", {TYPES: shape, STARS: STAR}
-    yield "-- phrase ends --", {}
+        yield "Interval", f"Accent {shape} ({_SHAPES[shape]})", {TYPES: shape, STARS: STAR}
     for tone in BOUNDARY_TONE.classes:
-        yield f"Phrase ends {_SHAPES[tone]} ({tone})", {BOUNDARIES: tone}
-    yield "Phrase goes on", {BOUNDARIES: ""}
+        yield "Boundary", f"Word ends a phrase, {_SHAPES[tone]} ({tone})", {BOUNDARIES: tone}
+    yield "Boundary", "Word ends no phrase", {BOUNDARIES: ""}
 
 
 def _item(menu: str, title: str, script: str, editor: str = "TextGridEditor") -> str:

@@ -101,7 +101,7 @@ def test_a_forms_answers_become_keywords(tmp_path):
     options = declaration_of(pp.contours.cluster).options
     typed = {"with_tier": "focus; item", "clusters": "0", "metadata": f'"{tmp_path}"'}
     typed["more"] = "seed=3; tracker=praat:floor=60,ceiling=300; cache=no; channel=0"
-    assert answers_of(Job(tmp_path, typed), options) == {
+    assert answers_of(Job(typed), options) == {
         "with_tier": ["focus", "item"],
         "metadata": tmp_path,
         "seed": 3,
@@ -110,7 +110,7 @@ def test_a_forms_answers_become_keywords(tmp_path):
         "channel": 0,
     }
     with pytest.raises(pp.ProsodyError, match="with a name from: clusters"):
-        answers_of(Job(tmp_path, {"more": "sede=3"}), options)
+        answers_of(Job({"more": "sede=3"}), options)
 
 
 def test_a_name_with_brackets_is_no_wildcard(tmp_path):

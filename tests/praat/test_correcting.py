@@ -10,14 +10,15 @@ from praatprosody.io.textgrid import read_textgrid
 from praatprosody.praat.editor_menus import STEPS
 from praatprosody.speech.marks import find_marks
 
-EDITOR, FILE_MENU, INTERVAL_MENU, TIER_MENU = "TextGrid austen", 1, 6, 8
+EDITOR, FILE_MENU, INTERVAL_MENU, BOUNDARY_MENU, TIER_MENU = "TextGrid austen", 1, 6, 7, 8
 IN_EDITOR = 'select all\neditor: selected ("TextGrid", -1)'
 TEXT_FIELD = (600, 50)
 
 
 def step(desktop, name):
-    """Choose a step from the File menu, where only Close follows ours."""
-    desktop.choose(EDITOR, FILE_MENU, *["Up"] * (1 + len(STEPS) - list(STEPS).index(name)))
+    """Choose a step from the File menu, where Close, and Praat 7's Quit, follow ours."""
+    below = 2 if desktop.praat.version >= (7,) else 1
+    desktop.choose(EDITOR, FILE_MENU, *["Up"] * (below + len(STEPS) - list(STEPS).index(name)))
 
 
 def marks(path):
@@ -88,13 +89,13 @@ def test_the_menu_labels_the_selected_word(praat):
             ]
 
         desktop.send(IN_EDITOR, line("Select", word.start, word.end))
-        for ups, expected in (
-            (3, ["", "", "H%"]),
-            (5, ["*", "H+L*", "H%"]),
-            (12, ["", "", "H%"]),
-            (13, ["*", "", "H%"]),
+        for menu, ups, expected in (
+            (BOUNDARY_MENU, 3, ["", "", "H%"]),
+            (INTERVAL_MENU, 1, ["*", "H+L*", "H%"]),
+            (INTERVAL_MENU, 8, ["", "", "H%"]),
+            (INTERVAL_MENU, 9, ["*", "", "H%"]),
         ):
-            desktop.choose(EDITOR, INTERVAL_MENU, *["Up"] * ups)
+            desktop.choose(EDITOR, menu, *["Up"] * ups)
             desktop.wait(lambda own=expected: labels() == own)
         desktop.send(IN_EDITOR, praat.command("review_save"))
     row = pp.annotate(out, out).table("words.csv")[1]

@@ -123,7 +123,8 @@ def test_users_text_stays_text_and_preferences_stay_as_they_were(praat):
         call(parselmouth.read(str(results["Table a_words"])), "Get value", 1, "word")
         == f"{AWKWARD}\n%_"
     )
-    assert (praat.folder / "probe").read_bytes() == "\ufeffʃ".encode("utf-16-be")
+    praat.run(line("writeFile", praat.folder / "usual", "ʃ"))
+    assert (praat.folder / "probe").read_bytes() == (praat.folder / "usual").read_bytes()
 
 
 def test_draw_shows_the_words_and_leaves_the_pen_alone(praat):
@@ -165,7 +166,10 @@ def test_an_error_is_one_message_with_the_remedy(praat):
     (praat.plugin / "python.txt").write_text("/moved/python")
     message = praat.run(opened(SENTENCE), praat.command("annotate", *DEFAULTS), fails=True)
     assert "/moved/python" in message and "praatprosody praat install" in message
-    assert "starts another Python" in praat.shell("praat", "doctor", status=1).stdout
+    assert (
+        "starts another Python"
+        in praat.shell("praat", "doctor", "--praat", praat.path, status=1).stdout
+    )
 
 
 def test_a_new_plugin_is_in_the_forms_after_a_refresh(praat):

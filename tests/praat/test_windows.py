@@ -25,8 +25,7 @@ def test_an_error_dialog_keeps_the_form_open_and_then_the_button_works(praat):
         desktop.type(FORM, *FIRST_FIELD, "s")
         desktop.press(FORM)
         assert desktop.grid("austen_0880_prosody") == annotated()
-        # Once for the test's own scripts, and once for all of the plugin's.
-        assert desktop.trusts == (2 if praat.version >= (7,) else 0)
+        assert len(desktop.asked) == (praat.version >= (7,))
 
 
 def test_the_editor_commands(praat):
