@@ -17,7 +17,7 @@ from praatprosody.io.textgrid import read_textgrid
 from praatprosody.praat.reply import literal, praat_text
 
 
-def wait_until(condition, seconds=int(os.environ.get("W", 180))):
+def wait_until(condition, seconds=180):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "timed out"
