@@ -109,19 +109,31 @@ def rate_against_counts(data):
         )
 
 
+def resynthesised(sound, tempo, widening, median):
+    """Change the tempo, and the distance of F0 from `median` in semitones, by overlap-add."""
+    manipulation = call(sound, "To Manipulation", 0.01, 50, 500)
+    pitch, duration = (call(manipulation, f"Extract {name} tier") for name in ("pitch", "duration"))
+    call(pitch, "Formula", f"{median} * (self / {median}) ^ {widening}")
+    call(duration, "Add point", 0, 1 / tempo)
+    call([manipulation, pitch], "Replace pitch tier")
+    call([manipulation, duration], "Replace duration tier")
+    return call(manipulation, "Get resynthesis (overlap-add)")
+
+
 def resynthesis(data):
     run("random_initializeWithSeedUnsafelyButPredictably (1)")
     for folder in ("sp2-en/male", "sp2-fr/*", "lwazi-af/*", "urmi-aii/*", "bestiary-en/1549"):
         paths = sorted(data.glob(f"{folder}/*.flac"))[1::3][:20]
         sounds = [parselmouth.Sound(str(path)) for path in paths]
         sounds = [sound.extract_part(0, min(sound.xmax, 6)) for sound in sounds]
+        median = profile_of(sounds).f0_median
         plain, quick, wide = (
-            profile_of(call(s, "Change gender", 55, 500, 1, 0, span, 1 / tempo) for s in sounds)
+            profile_of(resynthesised(sound, tempo, span, median) for sound in sounds)
             for tempo, span in ((1, 1), (1.25, 1), (1, 1.5))
         )
         names = ["articulation_rate", "speech_rate", "f0_span", "f0_movement"]
         for title, own in (("tempo", quick), ("range", wide)):
-            print(folder, title, {name: round(own[name] / plain[name], 3) for name in names})
+            print(folder, title, {name: round(float(own[name] / plain[name]), 3) for name in names})
 
 
 def speed(data):

@@ -33,7 +33,7 @@ NUCLEI = {
 COPIES = {"sp2-de": 9, "sp2-hu": 1, "sp2-sr": 2, "sp2-mk": 1}
 UPDATES, BATCH, FRAMES, CHANNELS = 2500, 12, 250, 24
 SAME_COUNT = 3.0  # the weight of agreement between tempos
-HUMMED = 250
+HUMMED = 450
 RATE = 8000
 
 
@@ -129,7 +129,7 @@ def _read(data: Path, random: np.random.Generator) -> Iterator[Heard]:
 def _hummed(random: np.random.Generator) -> Heard:
     """Return syllables that differ in loudness alone, as in hummed or filtered speech."""
     lengths = (RATE * random.uniform(0.15, 0.35) * random.lognormal(0, 0.2, 12)).astype(int)
-    depth, shape = random.uniform(0.8, 1), random.uniform(0.3, 1.2)
+    depth, shape = min(random.uniform(0.8, 1.2), 1), random.uniform(0.3, 1.5)
     beats = [
         (1 - depth + depth * np.hanning(size) ** shape) * random.lognormal(0, 0.3)
         for size in lengths

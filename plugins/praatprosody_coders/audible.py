@@ -17,6 +17,8 @@ SMALLEST_LETTER = 0.5  # anything less rounds to level
 REBOUND = 1 / 3  # of the movement before it
 # A small last rise may be a boundary tone, so less of one is passed over than of a fall.
 REBOUND_UP, REBOUND_DOWN = 2.5, 3.5
+# A fall may go down in several steps, and a rebound is small beside all of them together.
+WHOLE_FALL, REBOUND_OF_WHOLE = 100, 1 / 4  # frames; a share
 FADING = 3.0  # dB
 
 
@@ -28,7 +30,7 @@ def audible(
     _move_turns_to_extremes(slopes, pitch, steps - 1)
     slopes.directions[slopes.sizes * slopes.directions < SMALLEST_LETTER - TIE] = 0
     if intensity is not None:
-        _level_rebounds(slopes, intensity)
+        _level_rebounds(slopes, pitch, intensity)
     joins = slopes.alike if merge else slopes.alike & (slopes.directions[1:] == 0)
     return slopes.joined(joins) if joins.any() else slopes
 
@@ -72,18 +74,27 @@ def _without_ripples(runs: Runs) -> Runs:
     return runs.joined(forward | back[1:])
 
 
-def _level_rebounds(slopes: Runs, intensity: Floats) -> None:
+def _level_rebounds(slopes: Runs, pitch: Floats, intensity: Floats) -> None:
     """Make a unit's last movement level if it only turns back a little as the voice fades."""
     moving = slopes.directions.nonzero()[0]
     units, sizes = slopes.units[moving], slopes.sizes[moving]
     together = units[1:] == units[:-1]
-    rebounds = together & (sizes[1:] * sizes[:-1] < 0)
-    rebounds[:-1] &= ~together[1:]
-    limits = np.minimum(
-        REBOUND * np.abs(sizes[:-1]), np.where(sizes[1:] > 0, REBOUND_UP, REBOUND_DOWN)
-    )
-    for place in (rebounds & (np.abs(sizes[1:]) < limits - TIE)).nonzero()[0].tolist():
-        main, end = moving[place : place + 2]
-        loudest = intensity[slopes.first[main] : slopes.first[end] + 1].max()
-        if intensity[slopes.first[end] : slopes.last[end] + 1].mean() < loudest - FADING:
+    small = together & (np.abs(sizes[1:]) < REBOUND_DOWN - TIE)
+    small[:-1] &= ~together[1:]
+    for place in small.nonzero()[0].tolist():
+        (main, end), (before, size) = moving[place : place + 2], sizes[place : place + 2]
+        first, turn = slopes.first[main], slopes.first[end]
+        limit = min(REBOUND * abs(before), REBOUND_UP if size > 0 else REBOUND_DOWN)
+        if not (before * size < 0 and abs(size) < limit - TIE):
+            first = max(slopes.first[slopes.units.searchsorted(units[place])], turn - WHOLE_FALL)
+            if (
+                not 0
+                < size
+                < REBOUND_OF_WHOLE * (pitch[first : turn + 1].max() - pitch[turn]) - TIE
+            ):
+                continue
+        if (
+            intensity[turn : slopes.last[end] + 1].mean()
+            < intensity[first : turn + 1].max() - FADING
+        ):
             slopes.directions[end] = 0

@@ -14,7 +14,7 @@ from praatprosody.labelling.marking import Marking
 from praatprosody.labelling.task import ACCENT_TYPE, BOUNDARY, BOUNDARY_TONE, PROMINENCE
 from praatprosody.measures.contour import steady_f0
 from praatprosody.measures.segments import Phones, between_pauses, phones_of, syllables_of
-from praatprosody.measures.tempo import syllable_shares
+from praatprosody.measures.tempo import count_syllables
 from praatprosody.speech.loudness import smooth
 from praatprosody.speech.speaker import Tally
 from praatprosody.speech.tiers import Interval, edges_of, seconds_covered
@@ -131,8 +131,8 @@ def figures_of(totals: Totals) -> dict[str, float]:
 
 
 def _counted(voice: Voice, stretches: Sequence[Interval]) -> float:
-    shares = syllable_shares(voice.recording, voice.track.voiced)
-    return float(voice.spans(stretches).sum(shares).sum())
+    speech = voice.spans(stretches).mask(voice.recording.frame_count)
+    return count_syllables(voice.recording, voice.track.voiced, speech)
 
 
 def _pauses(voice: Voice, stretches: Sequence[Interval]) -> Floats:

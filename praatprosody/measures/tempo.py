@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from praatprosody.speech.loudness import band_powers
 from praatprosody.speech.recording import Recording
-from praatprosody.speech.units import Floats
+from praatprosody.speech.units import TIME_STEP, Floats
 
 WEIGHTS = Path(__file__).with_name("tempo.npz")
 BANDS = tuple(
@@ -27,13 +27,30 @@ MOST_A_FRAME = 0.5
 
 _RANGE = 55.0  # dB below the loudest speech nearby; all below that is silence
 _NEARBY = 15  # tenths of a second
+_TEMPO, _COUNTS = 6.0, 3  # syllables a second, and how often they are counted
 _PIECE = 3000  # frames
 
 
-def syllable_shares(recording: Recording, voiced: NDArray[np.bool_]) -> Floats:
-    """Return each frame's share of a syllable, so that their sum counts the syllables."""
-    frames = np.pad(inputs(band_powers(recording, BANDS), voiced), ((REACH, REACH), (0, 0)))
-    pieces = (frames[first : first + _PIECE + 2 * REACH] for first in range(0, len(voiced), _PIECE))
+def count_syllables(
+    recording: Recording, voiced: NDArray[np.bool_], speech: NDArray[np.bool_]
+) -> float:
+    """Count the syllables in the frames that `speech` marks.
+
+    The network counts a little too few in fast speech and too many in slow. So the frames are
+    brought to one tempo, by its own count, and counted again.
+    """
+    frames, step, count = inputs(band_powers(recording, BANDS), voiced), 1.0, 0.0
+    for _ in range(_COUNTS if speech.any() else 0):
+        taken = np.arange(0, len(frames) - 0.5, step).round().astype(np.intp)
+        count = float(_shares(frames[taken])[speech[taken]].sum())
+        step = float(np.clip(_TEMPO * speech.sum() * TIME_STEP / max(count, 1), 0.5, 2))
+    return count
+
+
+def _shares(frames: Floats) -> Floats:
+    """Return each frame's share of a syllable."""
+    padded = np.pad(frames, ((REACH, REACH), (0, 0)))
+    pieces = (padded[first : first + _PIECE + 2 * REACH] for first in range(0, len(frames), _PIECE))
     return np.concatenate([apply(_layers(), piece) for piece in pieces])
 
 

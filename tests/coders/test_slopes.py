@@ -82,6 +82,13 @@ def test_a_small_turn_back_is_level_only_in_a_fading_voice(size, fading, code):
     assert coded(PitchTrack(0.0, f0, intensity=intensity)) == code
 
 
+@pytest.mark.parametrize(("first", "last"), [(-9, "="), (-4, "c")])
+def test_a_fading_rise_is_level_after_a_fall_in_steps_of_four_times_its_size(first, last):
+    f0 = contour((first, 0.2), (0, 0.2), (-5, 0.2), (3, 0.1)).f0
+    intensity = np.interp(np.arange(len(f0)), [55, 65], [70, 60])
+    assert coded(PitchTrack(0.0, f0, intensity=intensity)).split()[-2:] == ["E", last]
+
+
 def test_the_papers_example_with_durations():
     assert coded(contour((2, 0.1), (0, 0.15), (-3, 0.25)), "slopes-timed") == "b2 =3 C5"
     assert coded(contour((2, 0.1), (0, 0.05), (-3, 0.25)), "slopes-timed:shortest=1") == "b2 =1 C5"

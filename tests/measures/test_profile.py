@@ -4,7 +4,7 @@ import numpy as np
 import parselmouth
 import pytest
 from making import EXAMPLES, RATE, make_grid, voice, write_sound
-from parselmouth.praat import call
+from parselmouth.praat import call, run
 
 import praatprosody as pp
 
@@ -16,16 +16,24 @@ def profile_of(sounds):
 
 
 def resynthesised(path, tempo, widening):
-    sound = parselmouth.Sound(str(path))
-    return call(sound, "Change gender", 60, 300, 1.0, 0, widening, 1 / tempo)
+    """Change the tempo, and the distance of F0 from 90 Hz in semitones, by overlap-add."""
+    manipulation = call(parselmouth.Sound(str(path)), "To Manipulation", 0.01, 50, 500)
+    pitch, duration = (call(manipulation, f"Extract {name} tier") for name in ("pitch", "duration"))
+    call(pitch, "Formula", f"90 * (self / 90) ^ {widening}")
+    call(duration, "Add point", 0, 1 / tempo)
+    call([manipulation, pitch], "Replace pitch tier")
+    call([manipulation, duration], "Replace duration tier")
+    return call(manipulation, "Get resynthesis (overlap-add)")
 
 
 def test_tempo_and_range_change_their_own_figures():
+    run("random_initializeWithSeedUnsafelyButPredictably (1)")
     paths = sorted((EXAMPLES / "english").glob("*.wav"))
     plain, quick, wide = (
         profile_of([resynthesised(path, *change) for path in paths])
         for change in ((1, 1), (1.25, 1), (1, 1.5))
     )
+    run("random_initializeSafelyAndUnpredictably ()")
     assert quick.articulation_rate / plain.articulation_rate == pytest.approx(1.25, rel=0.05)
     assert wide.f0_span / plain.f0_span == pytest.approx(1.5, rel=0.05)
     assert quick.f0_span == pytest.approx(plain.f0_span, rel=0.05)
