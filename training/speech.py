@@ -12,8 +12,9 @@ from praatprosody_features.duration import word_edges
 from praatprosody_features.steps import Contours, Indices
 
 from praatprosody import TIME_STEP, Floats, Interval, loudness, syllables
-from praatprosody.corpus.analysis import Analysis, Voice
+from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.run import Run
+from praatprosody.corpus.voice import Voice
 from praatprosody.speech.word_tiers import find_tier
 
 SHORT_WORD = 3  # letters; in SP2's six languages nearly all such words are function words

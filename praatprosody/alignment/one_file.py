@@ -17,8 +17,9 @@ from praatprosody.alignment.reading import Read, read_for_aligning
 from praatprosody.alignment.rough_times import with_times_mended
 from praatprosody.alignment.tiers import TIERS, Aligned, align_passages, joined, pieces_of
 from praatprosody.alignment.utterance import Utterance
-from praatprosody.corpus.analysis import Analysis, Voice
+from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.turns import Turns
+from praatprosody.corpus.voice import Voice
 from praatprosody.io.textgrid import format_textgrid
 from praatprosody.report.alignment import CORRECTED, DOUBTFUL, FITS, NOT_ALIGNED
 from praatprosody.speech.marks import tier_name

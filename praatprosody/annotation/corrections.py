@@ -6,7 +6,7 @@ from functools import cached_property
 
 from praatprosody.annotation.earlier import ADVICE, Version, tier_digest
 from praatprosody.annotation.written import Written, as_written, spelling_digest
-from praatprosody.corpus.analysis import Voice
+from praatprosody.corpus.voice import Voice
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.marking import Marking
 from praatprosody.labelling.task import PROMINENCE

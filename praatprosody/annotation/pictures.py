@@ -15,13 +15,14 @@ from praatprosody import contracts, registry
 from praatprosody.annotation.corrections import Work
 from praatprosody.annotation.earlier import History, tier_digest
 from praatprosody.annotation.tiers import VoiceAnnotation
-from praatprosody.corpus.analysis import Analysis, Voice
+from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.options import (
     CorpusOptions,
 )
 from praatprosody.corpus.origins import recorded_options, results_folder
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Inputs, Source
+from praatprosody.corpus.voice import Voice
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.marking import (
     Marking,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -10,26 +10,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from praatprosody import contracts, registry
+from praatprosody import registry
 from praatprosody.corpus.channels import MIX, choose_channel
-from praatprosody.corpus.columns import Identity, columns_of, identify, table_names
+from praatprosody.corpus.columns import columns_of, identify
 from praatprosody.corpus.own_pitch import choose_pitch, read_own_pitch
 from praatprosody.corpus.reading import Reading
 from praatprosody.corpus.sources import Source, class_of
 from praatprosody.corpus.tracks import Channel, Tracks
 from praatprosody.corpus.turns import Need, Turns, find_turns
+from praatprosody.corpus.voice import Voice
 from praatprosody.errors import ProsodyError
 from praatprosody.io.atomic import digest, file_digest
 from praatprosody.io.audio import Audio
-from praatprosody.io.tables import Rows
-from praatprosody.speech.coding import Coding
 from praatprosody.speech.pauses import Heard, by_sound, by_spelling
 from praatprosody.speech.pitch import PitchTrack
-from praatprosody.speech.recording import Recording
 from praatprosody.speech.spans import Spans
-from praatprosody.speech.speaker import Speaker, Tally
+from praatprosody.speech.speaker import Speaker
 from praatprosody.speech.tiers import Grid, Tier, Word
-from praatprosody.speech.units import Floats, semitones
 from praatprosody.speech.word_tiers import (
     WordTier,
     find_tier,
@@ -40,9 +37,6 @@ from praatprosody.speech.word_tiers import (
 )
 
 NOT_ALIGNED = "It has a transcript, but no words. Run `align()` first, to have them used."
-
-_LEAST_VOICED = 0.1
-_NOBODY = Speaker("", *[np.nan] * 7)
 
 
 @dataclass(eq=False)
@@ -94,7 +88,7 @@ class Analysis:
         return "tracks" in vars(self) and self.tracks.tracked
 
     @cached_property
-    def voices(self) -> list["Voice"]:
+    def voices(self) -> list[Voice]:
         """One for each word tier or, where there is none, one for the whole sound."""
         turns = self.turns_in(self.grid, self.reading.need)
         if self.reading.need != "sound" and turns[0].speech is None and self._has_transcript():
@@ -106,7 +100,7 @@ class Analysis:
         in_grid = (not_words(words_of(tier)) == "utterances" for tier in grid.tiers)
         return not has_word_tier(grid) and (self.source.transcript is not None or any(in_grid))
 
-    def voices_of(self, turns: Sequence[Turns]) -> list["Voice"]:
+    def voices_of(self, turns: Sequence[Turns]) -> list[Voice]:
         columns = [columns_of(self.source, own.tier, own.owner) for own in turns]
         speakers = [own.pop("speaker", "") for own in columns]
         identities = identify(self.source, [own.owner for own in turns], speakers)
@@ -205,125 +199,3 @@ class Analysis:
             others = self.frames_in(theirs or None)
             heard.append(by_sound(tier.labelled, contour, self.audio.start, self.pauses, others))
         return heard
-
-
-@dataclass(eq=False)
-class Voice:
-    """One speaker in one file. `track` and `intensity` lie on the recording's frames."""
-
-    analysis: Analysis
-    turns: Turns
-    identity: Identity
-    columns: dict[str, str]
-
-    @property
-    def words(self) -> list[Word]:
-        return self.turns.words
-
-    @cached_property
-    def speaking(self) -> NDArray[np.bool_] | None:
-        """The frames that are this speaker's own, or None if all are."""
-        return self.analysis.frames_in(self.turns.stretches)
-
-    @cached_property
-    def channel(self) -> Channel:
-        return self.analysis.channel(self.analysis.channel_number(self.turns.stretches))
-
-    @property
-    def recording(self) -> Recording:
-        return self.channel.recording
-
-    @property
-    def intensity(self) -> Floats:
-        return self.channel.intensity
-
-    @cached_property
-    def track(self) -> PitchTrack:
-        track = self.channel.track.on_frames(self.recording.start, self.recording.frame_count)
-        if skip := self.analysis.reading.skip:
-            track = track.only(track.times >= track.start + skip - 1e-6)
-        if (
-            self.analysis.uses_own_pitch
-            and len(self.analysis.voices) > 1
-            and self.words
-            and track.voiced[self.speaking].mean() < _LEAST_VOICED
-        ):
-            raise ProsodyError(
-                f"The pitch in {self.channel.pitch_source} has next to nothing for "
-                f'"{self.turns.tier}". '
-                "Make it from a mix in which every speaker is heard, or give `tracker=`."
-            )
-        # Microphones bleed, so pitch outside a speaker's words is somebody else's.
-        return track if self.speaking is None else track.only(self.speaking)
-
-    @cached_property
-    def track_with_intensity(self) -> PitchTrack:
-        """The track as coders get it. Whatever lies outside the speaker's words is silence."""
-        own = self.intensity if self.speaking is None else self.intensity * self.speaking
-        return replace(self.track, intensity=own)
-
-    @property
-    def tallies(self) -> tuple[Tally, Tally]:
-        speech = self.track.voiced if self.speaking is None else self.speaking
-        return Tally.of(semitones(self.track.f0)), Tally.of(self.intensity[speech])
-
-    @cached_property
-    def speaker(self) -> Speaker:
-        pooled = self.analysis.pooled.get(self.identity.person)
-        return pooled or Speaker.from_tallies(self.identity.name, *self.tallies)
-
-    def by_words(self) -> "Voice":
-        """Return the same speaker with their words, where this voice has another tier."""
-        if self.analysis.reading.need != "intervals":
-            return self
-        own = (turns for turns in self.analysis.word_turns if turns.owner == self.turns.owner)
-        return replace(self, turns=next(own, Turns("", self.turns.owner, [], None)))
-
-    def spoken(self, words: Sequence[Word]) -> list[Word]:
-        """Return the words as they are measured: without any silence at their edges."""
-        return [self.turns.trimmed.get(word, word) for word in words]
-
-    def spans(self, intervals: Sequence[Word]) -> Spans:
-        return Spans.of(self.spoken(intervals), self.recording.start, self.recording.frame_count)
-
-    def erased(self, words: Sequence[Word]) -> NDArray[np.bool_]:
-        """Say which words are mostly digital silence or a bleep, as names are for privacy."""
-        return self.spans(words).mean((self.intensity <= 0).astype(float)) > 0.5
-
-    def code(self, coder: str) -> Coding:
-        plugin, grid = registry.coder(coder), self.analysis.grid
-        wanted = contracts.wanted_tiers(plugin).items()
-        tiers = {key: find_tier(grid, name, self.turns.owner) for key, name in wanted}
-        return contracts.code(plugin, self.track_with_intensity, self._speaker_for([plugin]), tiers)
-
-    def features(self, specs: Sequence[str], words: Sequence[Word]) -> dict[str, Floats]:
-        feature_sets = registry.feature_sets(specs)
-        speaker = self._speaker_for(feature_sets)
-        return contracts.measure(
-            feature_sets, self.recording, self.track, speaker, self.spoken(words)
-        )
-
-    def _speaker_for(self, plugins: Sequence[object]) -> Speaker:
-        return self.speaker if contracts.uses_speaker(plugins) else _NOBODY
-
-    def table(self, own: Mapping[str, Any], times: Sequence[float]) -> dict[str, Any]:
-        """Put the columns that every table carries around `own`. `times` are the rows' midpoints.
-
-        A column is a list, an array or one value for all rows.
-        """
-        source, owner = self.analysis.source, self.turns.owner
-        table = {"file": source.file, "tier": self.turns.tier, "speaker": self.identity.name, **own}
-        starts, ends = own.get("start", times), own.get("end", times)
-        labels = [
-            (name, self.analysis.tier_of(name, owner).labels_in(starts, ends, times))
-            for name in self.analysis.reading.with_tier
-        ]
-        users = [*self.columns.items(), *labels]
-        names = table_names([name for name, _ in users], table)
-        table.update(zip(names, (values for _, values in users), strict=True))
-        return table
-
-    def rows(self, own: Mapping[str, Any], times: Sequence[float]) -> Rows:
-        """Return `table` as CSV text, ready for `Run.append`."""
-        table = self.table(own, times)
-        return Rows.of(table, len(times))

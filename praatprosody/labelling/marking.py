@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from praatprosody.corpus.analysis import Voice
+from praatprosody.corpus.voice import Voice
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.conventions import NO, YES
 from praatprosody.labelling.model import DEFAULT_MODEL, Model, likeliest, probability

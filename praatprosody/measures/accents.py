@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from praatprosody.corpus.analysis import Voice
+from praatprosody.corpus.voice import Voice
 from praatprosody.labelling.conventions import YES
 from praatprosody.labelling.marking import Marking
 from praatprosody.labelling.task import ACCENT_TYPE, PROMINENCE

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from praatprosody.corpus.analysis import Voice
+from praatprosody.corpus.voice import Voice
 from praatprosody.speech.cleaning import LARGEST_STEP, clean_contour
 from praatprosody.speech.interpausal import PAUSE, units_of_frames
 from praatprosody.speech.pitch import PitchTrack

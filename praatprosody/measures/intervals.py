@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from praatprosody.corpus.analysis import Voice
+from praatprosody.corpus.voice import Voice
 from praatprosody.measures.contour import has_contour, steady_f0
 from praatprosody.speech.cleaning import LARGEST_STEP
 from praatprosody.speech.loudness import loudness

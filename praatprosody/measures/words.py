@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from praatprosody.corpus.analysis import Voice
+from praatprosody.corpus.voice import Voice
 from praatprosody.measures.intervals import measure_intervals
 from praatprosody.speech.tiers import Word, edges_of, seconds_covered
 from praatprosody.speech.units import Floats

@@ -9,8 +9,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from praatprosody.corpus.analysis import Voice
 from praatprosody.corpus.columns import Identity
+from praatprosody.corpus.voice import Voice
 from praatprosody.errors import ProsodyError
 from praatprosody.io.spreadsheets import read_sheet, tidy
 from praatprosody.speech.coding import Coding, Symbol, Unit

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from praatprosody import registry
-from praatprosody.corpus.analysis import Analysis, Voice
+from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.options import CorpusOptions
 from praatprosody.corpus.outputs import Outputs
 from praatprosody.corpus.pairing import as_inputs, input_names
@@ -16,6 +16,7 @@ from praatprosody.corpus.reading import Reading
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Bundle, Source
 from praatprosody.corpus.tracks import Channel
+from praatprosody.corpus.voice import Voice
 from praatprosody.errors import ProsodyError
 from praatprosody.folders import model_folder
 from praatprosody.melody.coded_speech import Packed, Talk

@@ -8,7 +8,7 @@ import numpy as np
 import soundfile
 
 from praatprosody import contracts, registry
-from praatprosody.corpus.analysis import Voice
+from praatprosody.corpus.voice import Voice
 from praatprosody.errors import ProsodyError
 from praatprosody.io.pitch import format_pitch, format_pitch_tier
 from praatprosody.io.praat_objects import call, object_from_bytes, sound_from_samples

@@ -30,7 +30,7 @@ class Spans:
         edges = np.array(edges_of(intervals))
         # Aligners put edges exactly on frames, where rounding must not choose the side.
         frames = np.ceil((edges - start) * FRAMES_PER_SECOND - 1e-4).astype(np.intp)
-        first, stop = frames.clip(0, frame_count)
+        first, stop = np.minimum(np.maximum(frames, 0), frame_count)  # `clip` is slower
         return cls(first, np.maximum(first, stop))
 
     @cached_property

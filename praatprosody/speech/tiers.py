@@ -23,7 +23,7 @@ Word = Interval
 
 
 def edges_of(intervals: Sequence[Interval]) -> tuple[Floats, Floats]:
-    starts, ends = np.array([item[:2] for item in intervals], dtype=np.float64).reshape(-1, 2).T
+    starts, ends = (np.array([item[edge] for item in intervals], np.float64) for edge in (0, 1))
     return starts, ends
 
 

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Annotated, Any, Unpack
 
 from praatprosody import contracts, registry
-from praatprosody.corpus.analysis import Analysis, Voice
+from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.columns import table_names
 from praatprosody.corpus.options import CorpusOptions, Out, Recordings, coder_option
 from praatprosody.corpus.renewing import last_run
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
+from praatprosody.corpus.voice import Voice
 from praatprosody.declaration import command
 from praatprosody.errors import ProsodyError
 from praatprosody.io.pitch import format_pitch_tier

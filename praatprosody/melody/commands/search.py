@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple, Unpack
 
 import numpy as np
 
-from praatprosody.corpus.analysis import Analysis, Voice
+from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.options import (
     CorpusOptions,
     Names,
@@ -22,6 +22,7 @@ from praatprosody.corpus.pairing import as_inputs, find_sources
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Source
+from praatprosody.corpus.voice import Voice
 from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
 from praatprosody.measures.contour import POINTS, positions

@@ -7,10 +7,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from praatprosody.corpus.analysis import Analysis, Voice
+from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Source
 from praatprosody.corpus.turns import Need
+from praatprosody.corpus.voice import Voice
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.marking import Marking, mark_voice
 from praatprosody.labelling.task import ACCENT_TYPE, BOUNDARY_TONE

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from praatprosody.corpus.analysis import Voice
+from praatprosody.corpus.voice import Voice
 from praatprosody.measures.contour import Contour, positions
 from praatprosody.measures.segments import between_pauses
 from praatprosody.melody.contours.choosing import Chosen

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from praatprosody import registry
-from praatprosody.corpus.analysis import Voice
+from praatprosody.corpus.voice import Voice
 from praatprosody.errors import ProsodyError
 from praatprosody.measures.contour import Contour
 from praatprosody.melody.model import MelodyModel

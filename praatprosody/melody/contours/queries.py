@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from praatprosody import registry
-from praatprosody.corpus.analysis import Voice
+from praatprosody.corpus.voice import Voice
 from praatprosody.errors import ProsodyError
 from praatprosody.measures.contour import POINTS, Contour, positions
 from praatprosody.melody.contours.describing import Description, codes_of, embedded
