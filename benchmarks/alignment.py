@@ -116,30 +116,32 @@ def row(*cells):
 def edges(data):
     griko = corpus(data, "griko")
     row("griko, unseen half", "letters", *within(griko[1::2], align(griko[1::2])[0]))
-    sets = [("griko", "it", griko), *((n, code, corpus(data, n)) for n, code in READ.items())]
-    for name, language, items in sets:
+    row("griko", "letters", *within(griko, align(griko)[0]))
+    for name, language in READ.items():
+        items = corpus(data, name)
         row(name, "letters", *within(items, align(items)[0]))
         row(name, f"`--language {language}`", *within(items, align(items, language=language)[0]))
         alone = [align([item], language=language)[0][0] for item in items]
         row(name, "the same, each sentence alone", *within(items, alone))
         row(name, "Praat's aligner", *within(items, [praats_words(i, language) for i in items]))
+    row("griko", "Praat's aligner", *within(griko, [praats_words(item, "it") for item in griko]))
 
 
 def swaps(data):
-    """In each of eight runs, another eighth of the files gets another file's transcript."""
-    sets = [("griko", None), ("sp2-de", None), ("urmi-aii", None), ("todi-nl", None)]
+    """In each of four runs, another quarter of the files gets another file's transcript."""
+    sets = [("griko", None), ("sp2-de", None), ("todi-nl", None)]
     for name, language in [*sets, ("sp2-en", "en"), ("factives-en", "en-US")]:
         items, chooser = corpus(data, name)[:170], random.Random(0)
         doubted, swapped = [], []
-        for turn in range(8):
+        for turn in range(4):
             texts = [item.text for item in items]
-            for i in range(turn, len(items), 8):
+            for i in range(turn, len(items), 4):
                 others = [item.text for item in items if item.text.lower() != texts[i].lower()]
                 texts[i] = chooser.choice(others)
             doubted.append(
                 [status != "fits" for status in align(items, texts, language=language)[1]]
             )
-            swapped.append(np.arange(len(items)) % 8 == turn)
+            swapped.append(np.arange(len(items)) % 4 == turn)
         doubted, swapped = np.array(doubted), np.array(swapped)
         parts = {name: slice(None)}
         if name == "griko":

@@ -115,9 +115,10 @@ def align(
         learnt = saved or _learn(run, lexicon)
         rows, unlisted = _align_all(run, learnt, lexicon)
         if rows:
-            run.write_table(
-                TABLE, sorted(rows, key=lambda row: np.nan_to_num(row["fit"], nan=-1e9))
+            worst_first = np.argsort(
+                np.nan_to_num([row["fit"] for row in rows], nan=-np.inf), stable=True
             )
+            run.write_table(TABLE, [rows[i] for i in worst_first])
             run.write(MODEL_FILE, learnt.to_bytes())
             run.say(*summary(rows, unlisted, learnt.minutes, saved is not None))
             run.say(*(save_named(name, KIND, learnt.to_bytes()) if name else ()))
@@ -155,9 +156,8 @@ def _recall(run: Run, tier: Names) -> None:
 
 def _learn(run: Run, lexicon: Lexicon) -> Model:
     sample: list[Utterance] = []
-    for _, utterances in run.analyse(
-        partial(to_learn_from, lexicon), stage="Listening", pool=False
-    ):
+    task = partial(to_learn_from, lexicon)
+    for _, utterances in run.analyse(task, stage="Listening", pool=False):
         sample += utterances
         if sum(len(own.frames) for own in sample) > _MOST_HELD:
             sample = sample_of(sample)
@@ -173,9 +173,8 @@ def _align_all(
 ) -> tuple[list[Mapping[str, Any]], Counter[str]]:
     rows: list[Mapping[str, Any]] = []
     unlisted: Counter[str] = Counter()
-    for source, done in run.analyse(
-        partial(align_file, model, lexicon), stage="Aligning", pool=False
-    ):
+    task = partial(align_file, model, lexicon)
+    for source, done in run.analyse(task, stage="Aligning", pool=False):
         if run.write(
             f"{source.stem}.TextGrid",
             done.textgrid,
@@ -185,5 +184,5 @@ def _align_all(
             notes=done.notes,
         ):
             rows += done.rows
-            unlisted += done.unlisted
+            unlisted.update(done.unlisted)
     return rows, unlisted

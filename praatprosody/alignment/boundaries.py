@@ -11,7 +11,7 @@ from praatprosody.speech.units import Floats
 
 _REACH = 30  # frames that a boundary may move from the best path
 _SHORTEST_PAUSE = 12  # frames; a shorter silence is the closure of a stop
-_WEIGHT = 0.3  # neighbouring frames say much the same, so each counts for less than one
+_WEIGHT = 0.25  # neighbouring frames say much the same, so each counts for less than one
 
 
 class Boundaries(NamedTuple):

@@ -18,7 +18,7 @@ NOTES = "alignment"
 class Edits(NamedTuple):
     """`grid` has the input's tiers, as edited. `added` are tiers that only the result has.
 
-    `corrected` goes by the name of each speaker's tier of utterances.
+    `corrected` goes by the names of each speaker's tiers of utterances and of words.
     """
 
     grid: Grid
@@ -55,6 +55,8 @@ def find_edits(analysis: Analysis, given: Grid) -> Edits:
     corrected = {}
     for spoken, names, written in notes["made"]:
         ours = [by_name[name].pop().labelled if by_name[name] else [] for name in names]
-        corrected[spoken] = find_corrected([Written(*own) for own in written], Layers(*ours))
+        corrected[spoken] = corrected[names[0]] = find_corrected(
+            [Written(*own) for own in written], Layers(*ours)
+        )
     added = [tier for tier in tiers if any(tier is own for own in by_name[tier.name])]
     return Edits(replace(given, tiers=tuple(kept)), added, corrected)

@@ -15,7 +15,9 @@ _LEAST_GAP = 1.3  # a frame, between wrong words and the best; jumbling "no no n
 _LOWEST, _BELOW_USUAL = 0.35, 0.33
 
 
-def fits(trellises: Sequence[Trellis], routes: Sequence[Route]) -> list[float]:
+def fits(
+    trellises: Sequence[Trellis], routes: Sequence[Route], least_gap: float = _LEAST_GAP
+) -> list[float]:
     """Place each transcript's log likelihood between two others.
 
     1 is as likely as the best sequence of any phones, and 0 as its own phones in a wrong order.
@@ -34,7 +36,7 @@ def fits(trellises: Sequence[Trellis], routes: Sequence[Route]) -> list[float]:
         spoken = (rows[route.states] != PAUSE) | (scores[:, SPEECH] > scores[:, PAUSE])
         # Each pause that a route leaves out adds to its score.
         best += jumps[1:-1][rows[1:-1] == PAUSE].sum()
-        gap = max(best - wrong, _LEAST_GAP * max(spoken.sum(), 1))
+        gap = max(best - wrong, least_gap * spoken.sum(), 1)
         found.append(float(1 - (best - route.score) / gap))
     return found
 

@@ -62,7 +62,10 @@ def align_file(model: Model, lexicon: Lexicon, analysis: Analysis) -> Done:
     voices = analysis.voices_of([Turns(s.tier.name, s.speaker, [], None) for s, _ in read.speakers])
     for voice, (speech, passages) in zip(voices, read.speakers, strict=True):
         parts, written = [], []
-        corrections = corrected_for(passages, read.edits.corrected.get(speech.tier.name, []))
+        # Where the transcript has moved to another tier or file, the speaker is still the same.
+        known = speech.tier.name, tier_name(speech.speaker, TIERS[0])
+        earlier = next(filter(None, map(read.edits.corrected.get, known)), [])
+        corrections = corrected_for(passages, earlier)
         aligned = align_passages(model, _timed(model, read, passages))
         for passage, pieces, corrected in zip(passages, aligned, corrections, strict=True):
             if corrected:
@@ -91,9 +94,8 @@ def align_file(model: Model, lexicon: Lexicon, analysis: Analysis) -> Done:
 
 
 def _lot(utterance: Utterance) -> tuple[int, int]:
-    return crc32(repr((utterance.words, len(utterance.frames))).encode()), crc32(
-        utterance.spectra[utterance.frames.start].tobytes()
-    )
+    text = repr((utterance.words, len(utterance.frames))).encode()
+    return crc32(text), crc32(utterance.spectra[utterance.frames.start].tobytes())
 
 
 def _timed(model: Model, read: Read, passages: list[Passage]) -> list[Passage]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from praatprosody.alignment.earlier import Edits, find_edits
 from praatprosody.alignment.passages import Passage, passages_of, what_is_said
 from praatprosody.alignment.pronunciation import Lexicon
-from praatprosody.alignment.speakers import Speech, find_speech
+from praatprosody.alignment.speakers import Speech, find_speech, passed_over
 from praatprosody.alignment.spectra import mel_spectra
 from praatprosody.corpus.analysis import Analysis
 from praatprosody.errors import ProsodyError
@@ -45,6 +45,8 @@ def read_for_aligning(analysis: Analysis, lexicon: Lexicon) -> Read:
     if not any(said):
         choose = f"No tier holds a transcript. {list_tiers(among)} Choose with `tier=`."
         raise ProsodyError("The transcript has no words." if len(among.tiers) == 1 else choose)
+    for name in [] if source.tier else passed_over(among, speech):
+        analysis.notes.append(f'"{name}" was not taken for speech. If it is, choose with `tier=`.')
     spectra, speakers = {}, []
     for one, intervals in zip(speech, said, strict=True):
         channel = analysis.channel_number([own.interval for own in intervals])

@@ -23,10 +23,21 @@ _SPEECH = _named(
     *("sentences?", "speech", "spch", "ipus?", "énoncés?"),
 )
 _OTHER = _named(
-    *(r"transla\w*", r"tradu\w*", "übersetzung", "vertaling", "перевод", "free", "f[tn]e?", "lit"),
-    *(r"gloss\w*", "gls", "g[el]", "mb", "ps", "pos", r"morph\w*", "notes?", "nt", r"comm?ent\w*"),
-    *("ref", "segnum", "title", r"gestur\w*", "gaze", "phones?", "phonemes?", "syllables?", "MAU"),
+    *(
+        r"transla\w*",
+        r"tradu\w*",
+        "übersetzung",
+        "vertaling",
+        "перевод",
+        "free",
+        r"gloss\w*",
+        "gls",
+    ),
+    *(r"morph\w*", "notes?", r"comm?ent\w*", "ref", "segnum", "title", r"gestur\w*", "gaze"),
+    *("phones?", "phonemes?", "syllables?", "MAU"),
+    "(?-i:f[tn]e?|lit|g[el]|mb|ps|pos|nt|ph)",  # Toolbox's markers; in capitals they are initials
 )
+_OWNED = re.compile(r"\(?(?:(?P<first>.+?) - (?P<rest>.+)|(?P<role>.+)@(?P<last>.+?))\)?")
 _WORDS = _named("words?", "wd")
 _NUMBERED = re.compile(r"\S*\d\S*")
 
@@ -50,6 +61,18 @@ def find_speech(grid: Grid, roles: Mapping[str, Role], wanted: Sequence[str] = (
     return [
         Speech(name if names.count(name) == 1 else f"{name} {number}", tier)
         for number, (name, tier) in enumerate(zip(names, tiers, strict=True), 1)
+    ]
+
+
+def passed_over(grid: Grid, speech: Sequence[Speech]) -> list[str]:
+    """Name the tiers that may be one more speaker's: they have sentences where nobody else has."""
+    spoken = [one for own in speech for one in own.tier.labelled]
+    return [
+        tier.name
+        for tier in grid.tiers
+        if _rank(tier, Role())
+        and any(" " in one.text for one in tier.labelled)
+        and 2 * seconds_covered(tier.labelled, spoken).sum() < _duration(tier.labelled)
     ]
 
 
@@ -92,7 +115,8 @@ def _spoken(grid: Grid, roles: Mapping[str, Role]) -> list[Tier]:
 def _rank(tier: Tier, role: Role) -> tuple[bool, ...] | None:
     """Order tiers by how much they look like a transcript. None is for those that cannot be one."""
     texts = [one.text for one in tier.labelled]
-    name = tier.name.replace(role.speaker, "") if role.speaker else tier.name
+    owned = _OWNED.fullmatch(tier.name)
+    name = owned["rest"] or owned["role"] if owned else tier.name.removeprefix(role.speaker)
     if tier.points or not texts or _OTHER.search(name) or not_words(tier.labelled) == "phones":
         return None
     if (_OTHER.search(role.kind) and not _SPEECH.search(name)) or (
@@ -106,12 +130,13 @@ def _rank(tier: Tier, role: Role) -> tuple[bool, ...] | None:
 def _speaker(roles: Mapping[str, Role], tier: Tier) -> str:
     if named := roles.get(tier.name, Role()).speaker:
         return named
-    owned = re.fullmatch(r"\(?(?:(.+?) - .+|.+@(.+?))\)?", tier.name)
-    return owned[1] or owned[2] if owned else ""
+    owned = _OWNED.fullmatch(tier.name)
+    return owned["first"] or owned["last"] if owned else ""
 
 
 def _same_speech(one: Sequence[Interval], other: Sequence[Interval]) -> bool:
-    shared = seconds_covered(one, other).sum()
-    return bool(
-        shared > 0.8 * max(sum(end - start for start, end, _ in own) for own in (one, other))
-    )
+    return bool(seconds_covered(one, other).sum() > 0.8 * max(_duration(one), _duration(other)))
+
+
+def _duration(intervals: Sequence[Interval]) -> float:
+    return sum(end - start for start, end, _ in intervals)

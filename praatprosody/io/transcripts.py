@@ -1,15 +1,16 @@
 """A transcript in any of the forms that people have, as tiers."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from praatprosody.errors import ProsodyError
-from praatprosody.io.elan import read_elan
+from praatprosody.io.elan import ElanTier, read_elan
 from praatprosody.io.subtitles import Cue, read_subtitles, read_whisper
 from praatprosody.io.text import read_text
 from praatprosody.speech.marks import tier_name
-from praatprosody.speech.spelling import bare
+from praatprosody.speech.spelling import bare, split_words
 from praatprosody.speech.tiers import Grid, Interval, Tier
 from praatprosody.speech.transcript import Role, Transcript
 from praatprosody.speech.units import Seconds
@@ -21,7 +22,7 @@ WITH_WORD_TIMES = (".eaf", ".json")
 _LARGEST_MB = 200
 _SHORTEST = 0.02  # seconds given to a word that a recogniser left without any
 _WORDS = re.compile(rf"(?i)(?<![^\W_])({'|'.join(map(re.escape, USUAL_NAMES))}|wd)(T|(?![^\W_]))")
-_NOT_WORDS = re.compile(r"(?i)gls|gloss|pos|punct|ort\b")
+_NOT_WORDS = re.compile(r"(?i)gls|gloss|pos|punct")
 _TIMED_LINE = re.compile(r"\s*\d+(\.\d+)?\s+\d+(\.\d+)?\s+\S.*")
 
 
@@ -56,18 +57,37 @@ def plain_transcript(text: str, start: Seconds, end: Seconds) -> Transcript:
 def _from_elan(path: Path, start: Seconds, end: Seconds) -> Transcript:
     tiers = read_elan(path)
     speakers = {tier.role.speaker for tier in tiers if tier.intervals}
+    for_words = [t.name for t in tiers if _WORDS.search(t.name) and not _NOT_WORDS.search(t.name)]
+    for_words = for_words or [tier.name for tier in tiers if _repeats_words(tier, tiers)]
     named, roles, word_tiers = {}, {}, []
     for name, role, intervals, timed in tiers:
-        if _WORDS.search(name) and not _NOT_WORDS.search(name):
+        if name in for_words:
             if timed and intervals and not not_words(intervals):
                 usual = tier_name(role.speaker if len(speakers - {""}) > 1 else "", "words")
                 taken = usual in named or any(tier.name == usual for tier in tiers)
-                word_tiers.append(name := name if taken or not role.speaker else usual)
+                word_tiers.append(name := name if taken else usual)
             else:
                 # Words without times of their own must not be taken for a word tier.
                 name = f"({name})"
         named[name], roles[name] = intervals, role
     return Transcript(_grid(named, start, end), roles, word_tiers=tuple(word_tiers))
+
+
+def _repeats_words(tier: ElanTier, tiers: Sequence[ElanTier]) -> bool:
+    """Say whether a tier of any name has one by one the words of its speaker's utterances."""
+    own = [bare(one.text).lower() for one in tier.intervals]
+    for other in tiers:
+        if (
+            tier.timed
+            and other.role.speaker == tier.role.speaker
+            and 0 < 2 * len(other.intervals) < len(own)
+        ):
+            words = Counter(
+                word.lower() for one in other.intervals for word in split_words(one.text)
+            )
+            if (Counter(own) & words).total() > 0.8 * len(own):
+                return True
+    return False
 
 
 def _from_cues(cues: list[Cue], words: list[Cue], start: Seconds, end: Seconds) -> Transcript:

@@ -22,6 +22,8 @@ def summary(
         f"Files aligned: {len(in_file)}. Utterances: {len(rows) - counts[NOT_ALIGNED]}. "
         f"{source} learnt from {minutes:.1f} minutes{together}."
     )
+    tiers = [f'"{name}"' for name in dict.fromkeys(row["tier"] for row in rows)]
+    yield f"Tiers aligned: {some_of(tiers, 8)}."
     if counts[CORRECTED]:
         yield f"Utterances kept as you corrected them: {counts[CORRECTED]}."
     if unlisted:

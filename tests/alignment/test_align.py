@@ -1,7 +1,8 @@
 """`align` on real speech, against word times that another aligner made."""
 
 import shutil
-from itertools import pairwise
+from itertools import pairwise, product
+from string import ascii_lowercase
 
 import numpy as np
 import parselmouth
@@ -228,3 +229,19 @@ def test_an_unknown_language_lists_the_known_ones(one):
     shutil.rmtree(one.parent)
     with pytest.raises(pp.ProsodyError, match=r"letters as phones.*cy, da, de"):
         pp.align(one.parent, language="Griko")
+
+
+def test_letters_that_say_nothing_of_their_sounds_are_learnt(tmp_path):
+    """Four voices give enough speech, and each letter is replaced by the next."""
+    cipher = str.maketrans(ascii_lowercase, ascii_lowercase[1:] + "a")
+    bundles, true = [], []
+    for number, (speed, sound) in enumerate(product((0.9, 0.97, 1.04, 1.1), SENTENCES)):
+        words = [
+            (w.start / speed, w.end / speed, w.text.translate(cipher)) for w in words_in(sound)
+        ]
+        true += [pp.Interval(*word) for word in words]
+        samples = soundfile.read(sound)[0], round(RATE * speed)
+        bundles.append(pp.Bundle(samples, name=f"{number:02}", transcript=[w[2] for w in words]))
+    out = pp.align(bundles, tmp_path).out
+    found = [word for path in sorted(out.glob("*.TextGrid")) for word in tier_of(path, "words")]
+    assert share_within(found, true, 0.1) > 0.6

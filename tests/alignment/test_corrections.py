@@ -128,3 +128,11 @@ def test_the_table_covers_the_folder_after_a_run_on_one_new_file(study):
     shutil.copy(SENTENCES[0], study.corpus / "more.wav")
     (study.corpus / "more.txt").write_text(text_of(SENTENCES[0]))
     assert set(study.align(study.corpus / "more.wav").to_pandas().file) == {"day.wav", "more.wav"}
+
+
+def test_corrections_follow_a_transcript_to_another_kind_of_file(study):
+    time = move_boundary(study.grid, "words", 3, 0.0437)
+    (study.corpus / "day.eaf").unlink()
+    (study.corpus / "day.txt").write_text(" ".join(one.text for one in study.said))
+    study.align()
+    assert time in study.edges() and len(study.tier()) == 30

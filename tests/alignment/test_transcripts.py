@@ -187,3 +187,20 @@ def test_elan_boundaries_without_a_time(tmp_path):
 def test_a_transcript_that_cannot_be_used_gets_its_cause(talk, suffix, content, cause):
     talk[0].with_suffix(suffix).write_text(content)
     assert cause in pp.align(talk[0]).failures[0]
+
+
+def test_initials_are_no_markers_and_a_tier_that_is_passed_over_is_named(talk):
+    sound, said, _ = talk
+    tiers = {"tx@MB": said[:1], "PS - utterances": said[1:2], "Interviewer": said[2:]}
+    write_grid(sound.with_suffix(".TextGrid"), said[-1].end, tiers)
+    result = pp.align(sound)
+    assert set(result.to_pandas().tier) == {"tx@MB", "PS - utterances"}
+    assert '"Interviewer" was not taken for speech' in result.text
+
+
+def test_an_elan_word_tier_of_any_name_is_known_by_its_words(talk):
+    sound, said, words = talk
+    glosses = [word._replace(text="NOUN") for word in words]
+    tiers = {"Satz": ("", None, said), "Art": ("", "Satz", glosses), "Token": ("", "Satz", words)}
+    write_elan(sound.with_suffix(".eaf"), tiers)
+    assert list(pp.annotate(sound).to_pandas().word) == [word.text for word in words]
