@@ -17,7 +17,7 @@ def blocks(page, language):
 
 
 def commands(page):
-    lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
+    lines = "".join(blocks(page, "sh")).splitlines()
     return [
         shlex.split(line, comments=True)[1:] for line in lines if line.startswith("praatprosody ")
     ]
