@@ -37,9 +37,19 @@ def explain(error: Exception) -> str:
         raise error
     if isinstance(error, ProsodyError):
         return " ".join(str(error).splitlines())
+    # Windows says no more than "Permission denied" of a file that a program keeps to itself.
+    if os.name == "nt" and isinstance(error, PermissionError) and _is_file(error.filename):
+        return (
+            f"{error.filename} is open in another program, such as Excel, or is protected. "
+            "Close it, and run the same command again."
+        )
     if isinstance(error, OSError) and error.strerror:
         where = f" ({error.filename})" if error.filename else ""
         return f"{error.strerror}{where}. Put that right, and run the same command again."
     if isinstance(error, MemoryError):
         return "There is not enough memory. Close other programs, or lower `jobs=`."
     return f"An unexpected error occurred ({one_line(error)}). Please report it."
+
+
+def _is_file(name: object) -> bool:
+    return isinstance(name, str) and os.path.isfile(name)  # noqa: PTH113

@@ -25,7 +25,7 @@ def whereabouts(source: Source, out: Path | None) -> dict[str, Any]:
         if out and isinstance(path, Path):
             notes[part] = [str(path)]
             with suppress(ValueError):  # on another drive
-                notes[part] = [os.path.relpath(path, out), str(path)]
+                notes[part] = [Path(os.path.relpath(path, out)).as_posix(), str(path)]
     return notes | ({"stamp": stamp(source.sound)} if "sound" in notes else {})
 
 

@@ -42,14 +42,19 @@ def as_inputs(inputs: Inputs) -> list[Path | Bundle]:
 
 def input_names(inputs: Sequence[Path | Bundle]) -> list[str]:
     """Name each input's folder, with as many parents as it takes to tell the folders apart."""
-    folders = [
-        (item if item.is_dir() else item.parent).parts[1:] if isinstance(item, Path) else (str(i),)
+    places = [
+        (item if item.is_dir() else item.parent) if isinstance(item, Path) else Path("/", str(i))
         for i, item in enumerate(inputs, 1)
     ]
+    drives = [re.sub(r"\W+", "-", place.drive).strip("-") or "root" for place in places]
+    folders = [place.parts[1:] or (drive,) for place, drive in zip(places, drives, strict=True)]
     depth = 1
     while len({folder[-depth:] for folder in folders}) < len(set(folders)):
         depth += 1
-    return ["/".join(folder[-depth:]) for folder in folders]
+    names = ["/".join(folder[-depth:]) for folder in folders]
+    if len(set(names)) < len(set(places)):  # as on the cards of two recorders
+        return [f"{drive}/{name}" for drive, name in zip(drives, names, strict=True)]
+    return names
 
 
 def find_sources(
@@ -116,11 +121,17 @@ def _sources_of(
     groups = siblings(item.parent)
     stem = own.stem
     if stem not in groups:  # it goes with a sound of a shorter name, as a-palign.TextGrid does
-        stem = next((s for s, files in groups.items() if own in files), stem)
+        listed = ((s, file.path) for s, files in groups.items() for file in files)
+        stem = next((s for s, path in listed if _is_same_file(path, item)), stem)
     seen.append([own, *(file for file in groups.get(stem, []) if file.kind != own.kind)])
     source = pair(stem, seen[-1]) or Source(item.name, stem, stem, number, problem=_NO_SOUND)
     recall(item.parent, [source] if source.problem == _NO_SOUND and source.textgrid else [])
     return [source]
+
+
+def _is_same_file(listed: Path, typed: Path) -> bool:
+    """Windows and macOS also find a file whose name was typed with other capitals."""
+    return listed.name.casefold() == typed.name.casefold() and listed.samefile(typed)
 
 
 def _bundled(item: Bundle, number: int) -> Source:

@@ -79,7 +79,8 @@ def _workbook_sheets(path: Path) -> Iterator[Iterator[Line]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        with CalamineWorkbook.from_path(path) as workbook:
+        # Opened here, so that a file that Excel holds is not called damaged.
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             merged = path.suffix.lower() != ".ods"
             sheets = [
                 workbook.get_sheet_by_name(name, load_merged_cells=merged)
