@@ -2,6 +2,7 @@
 
 python run.py example    annotate the examples, into out/
 python run.py test       lint, check types and imports, and run the tests
+python run.py platforms  test on newer Praats and under Wine, and look for wheels (needs Debian)
 python run.py benchmark  time praatprosody beside its peers
 """
 
@@ -10,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import venv
+from collections.abc import Iterable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -23,6 +25,7 @@ PROGRAMS = {
     "chromium": "chromium",
     "soffice": "libreoffice-calc",
     "Rscript": "r-base-core",
+    "R's mgcv": "r-cran-mgcv",
 }
 
 
@@ -46,22 +49,25 @@ def install(extras: str = "") -> None:
     )
 
 
-def missing_programs() -> list[str]:
-    return [program for program in PROGRAMS if not shutil.which(program)]
+def missing(programs: Iterable[str]) -> list[str]:
+    return [program for program in programs if not is_installed(program)]
 
 
-def install_programs() -> None:
-    if missing_programs() and shutil.which("apt-get"):
+def is_installed(program: str) -> bool:
+    if program.startswith("R's ") and (r := shutil.which("Rscript")):
+        load = [r, "-e", f"library({program.split()[1]})"]
+        return subprocess.run(load, capture_output=True).returncode == 0
+    return bool(shutil.which(program))
+
+
+def install_programs(programs: Iterable[str]) -> None:
+    packages = [PROGRAMS[program] for program in missing(programs)]
+    if packages and shutil.which("apt-get"):
         root = [] if os.geteuid() == 0 else ["sudo", "--non-interactive"]
         apt = [*root, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
-        packages = [PROGRAMS[program] for program in missing_programs()]
         if shutil.which(apt[0]) and subprocess.call([*apt, "update"]) == 0:
             wanted = [*apt, "install", "--no-install-recommends", *packages]
             subprocess.call(wanted, stdout=subprocess.DEVNULL)
-    if missing := ", ".join(missing_programs()):
-        if os.environ.get("CI"):
-            sys.exit(f"In CI no test may be skipped, and these are not installed: {missing}.")
-        print(f"The tests that need these will be skipped: {missing}.", flush=True)
 
 
 def example(*arguments: str) -> None:
@@ -71,12 +77,26 @@ def example(*arguments: str) -> None:
 
 def test(*arguments: str) -> None:
     install("[test]")
-    install_programs()
+    install_programs(PROGRAMS)
+    if absent := ", ".join(missing(PROGRAMS)):
+        if os.environ.get("CI"):
+            sys.exit(f"In CI no test may be skipped, and these are not installed: {absent}.")
+        print(f"The tests that need these will be skipped: {absent}.", flush=True)
     run(TOOLS / "ruff", "check")
     run(TOOLS / "ruff", "format", "--check", "--quiet")
     run(TOOLS / "mypy")
     run(TOOLS / "lint-imports")
     run(TOOLS / "pytest", "--quiet", "--numprocesses=auto", *arguments)
+
+
+def platforms(*suites: str) -> None:
+    if sys.platform != "linux":
+        sys.exit("This needs Linux. To test the system that you are on: run.py test -m portable")
+    install("[test]")
+    install_programs(["Xvfb", "xdotool"])
+    # In place of this process, so that it gets any signal itself and can end what it started.
+    python = str(TOOLS / "python")
+    os.execv(python, [python, str(ROOT / ".ci" / "platforms"), *suites])
 
 
 def benchmark(*arguments: str) -> None:
@@ -85,7 +105,7 @@ def benchmark(*arguments: str) -> None:
 
 
 if __name__ == "__main__":
-    commands = {command.__name__: command for command in (example, test, benchmark)}
+    commands = {command.__name__: command for command in (example, test, platforms, benchmark)}
     if sys.version_info < (3, 11) or len(sys.argv) < 2 or sys.argv[1] not in commands:
         sys.exit(__doc__)
     commands[sys.argv[1]](*sys.argv[2:])

@@ -13,6 +13,13 @@ settings.register_profile("quick", derandomize=True, deadline=None, database=Non
 settings.load_profile("quick")
 
 
+def pytest_ignore_collect(collection_path, config):
+    """With `-m portable`, leave the other files unread: they may import what only Linux has."""
+    if config.option.markexpr == "portable" and collection_path.match("test_*.py"):
+        return b"mark.portable" not in collection_path.read_bytes() or None
+    return None
+
+
 @pytest.fixture(autouse=True, scope="session")
 def own_folders(tmp_path_factory):
     """Keep the tests away from the cache, plugins and models of whoever runs them."""

@@ -216,6 +216,7 @@ def documented():
     ]
 
 
+@pytest.mark.portable
 @pytest.mark.parametrize("thing", documented())
 def test_the_docstrings_example_runs(thing, desk, monkeypatch):
     monkeypatch.chdir(desk)

@@ -36,6 +36,7 @@ def holds(path, speech, slack=0.05):
     return abs(len(heard) - len(speech)) <= slack * RATE and 0.9 < likeness < 1.1
 
 
+@pytest.mark.portable
 @pytest.mark.parametrize("kind", [*CODECS, *FORMATS])
 def test_a_whole_file_is_read_and_a_cut_one_refused(tmp_path, kind):
     path = save(tmp_path / f"a.{kind}")
