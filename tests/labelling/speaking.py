@@ -94,8 +94,9 @@ def write_story(stem, seed, *, register=120):
             seconds = round(generator.uniform(0.18, 0.24) + 0.2 * (accent == end), 2)
             shape = TUNES.get(accent, [1, 1, ENDS[end]])
             sound = voice(register * generator.uniform(0.97, 1.03) * np.array(shape), seconds, RATE)
-            samples.append(sound * np.hanning(len(sound)) ** 0.5)
-            start, time = time, round(time + seconds, 2)
+            # A consonant's closure, as no voice leaps from one pitch to another in no time.
+            samples += [np.zeros(RATE // 20), sound * np.hanning(len(sound)) ** 0.5]
+            start, time = round(time + 0.05, 2), round(time + 0.05 + seconds, 2)
             tiers["words"].append((start, time, "word"))
             tiers["breaks"].append((time, "4" if accent == end else "1"))
             if accent:
