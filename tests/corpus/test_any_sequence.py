@@ -208,6 +208,12 @@ class Study(RuleBasedStateMachine):
                 own.moved = "out"
                 self.people["out"][number].touched.add("moved")
 
+    @rule(number=recordings, tier=st.sampled_from(list(LABELS)), said=models)
+    def correct_a_word_and_move_its_end(self, number, tier, said):
+        self.correct(number, 0, tier, 0)
+        self.move_a_boundary(number, 0, 0.9)
+        self.run(self.corpus, "out", said)
+
     @rule(number=recordings, shift=st.sampled_from([0.05, 0.15]))
     def align_again(self, number, shift):
         own = self.recordings[number]
