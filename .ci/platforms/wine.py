@@ -25,8 +25,9 @@ _ENVIRONMENT = {
     "WINESERVER": _SERVER,
     "WINEDEBUG": "-all",
     "WINEPATH": r"Z:\venv\Scripts;Z:\python;Z:\python\Library\bin",
-    # Wine's own ucrtbase lacks a function that NumPy calls.
-    "WINEDLLOVERRIDES": "mscoree,mshtml=;winedbg.exe,winemenubuilder.exe=d;ucrtbase=n,b",
+    # Wine's own ucrtbase lacks a function that NumPy calls. Without a display, each explorer.exe
+    # would start another.
+    "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winedbg.exe,winemenubuilder.exe,explorer.exe=",
 }
 # The mounts and all processes belong to namespaces that end with this shell.
 _ENTER = """
