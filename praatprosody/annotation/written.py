@@ -13,6 +13,8 @@ from praatprosody.speech.tiers import Interval, Word
 
 Indices = Mapping[str, Iterable[int]]  # by a tier's role
 
+_CLEARLY_MORE = 3  # labels; fewer may be a new model's changes that the user has undone by hand
+
 
 @dataclass(frozen=True)
 class Written:
@@ -61,17 +63,23 @@ def as_written(marks: Marks, versions: Sequence[Notes]) -> Written:
     scored = marks.scores.labelled
     noted = [own["voices"][marks.owner] for own in versions if marks.owner in own.get("voices", {})]
     found = [_read(own, scored) for own in noted]
-    shown = {role: marks.labels(scored, role) for _, own in found[1:] for role in own.labels}
-
-    def likeness(pair: tuple[float, Written]) -> tuple[float, int]:
-        labels = pair[1].labels
-        same = (
-            a == b for r in labels if r in shown for a, b in zip(labels[r], shown[r], strict=True)
-        )
-        return round(pair[0], 2), sum(same)
-
-    share, best = max(found, key=likeness, default=(0.0, Written()))
+    share, best = found[0] if found else (0.0, Written())
+    for older_share, older in found[1:]:
+        alike = abs(older_share - share) < 0.005
+        if _explained(marks, older, best) >= _CLEARLY_MORE if alike else older_share > share:
+            share, best = older_share, older
     return best if share > 0.5 else Written(melody=best.melody)
+
+
+def _explained(marks: Marks, older: Written, newer: Written) -> int:
+    """Count how many more of the models' labels are those of the older version than the newer."""
+    count = 0
+    for role in older.labels.keys() & newer.labels.keys():
+        corrected = set(newer.corrected.get(role, ()))
+        labels = marks.labels(marks.scores.labelled, role), older.labels[role], newer.labels[role]
+        for index, (shown, old, new) in enumerate(zip(*labels, strict=True)):
+            count += 0 if index in corrected else (shown == old) - (shown == new)
+    return count
 
 
 def _read(notes: Notes, scored: Sequence[Interval]) -> tuple[float, Written]:

@@ -143,8 +143,9 @@ class OutputFolder:
         kept: list[Entry] = []
         for name, entries in self.entries.items():
             others = [entry for entry in entries if entry["digest"] != entries[-1]["digest"]]
-            kept += [*(others[-1:] if name.endswith(".TextGrid") else []), entries[-1]]
-        if len(kept) < sum(map(len, self.entries.values())):
+            former = others[-1:] if name.endswith(".TextGrid") else []
+            kept += [*(entry | {"former": True} for entry in former), entries[-1]]
+        if kept != [entry for entries in self.entries.values() for entry in entries]:
             write_whole(self.folder / JOURNAL_NAME, "\n".join(map(json.dumps, kept)).encode())
 
     def _note(self, entry: Entry) -> None:

@@ -60,7 +60,8 @@ def as_found(path: Path, entries: Sequence[Entry]) -> Earlier | None:
     if not path.is_file():
         return None
     digest = file_digest(path)
-    own = next((entry for entry in reversed(entries) if entry["digest"] == digest), None)
+    # A file that is a former version again has had a run's changes undone, and that is an edit.
+    own = next((e for e in reversed(entries) if e["digest"] == digest and "former" not in e), None)
     versions = [entry["notes"] for entry in ([own] if own else reversed(entries))]
     command = entries[-1].get("command", "") if entries else ""
     return Earlier(path, digest, not own or own["worked_on"], command, versions)

@@ -122,6 +122,15 @@ def test_a_version_that_was_open_in_praat_during_a_run_brings_only_its_edits(des
     assert set(column(result, "phrase_final")) == {"1"}
 
 
+def test_undoing_what_a_new_model_changed_is_a_correction(desk):
+    desk.star("not")
+    desk.annotate(-1)
+    before = desk.output.read_bytes()
+    desk.annotate(-1, others=other_models("L*"))
+    desk.output.write_bytes(before)  # as Praat saves it once the type has been put back
+    assert column(desk.annotate(-1, others=other_models("L*")), "accent_type")[2] == "H*"
+
+
 def test_a_copy_without_the_journal_keeps_its_types_only_where_they_are_known_to_be_edits(desk):
     desk.annotate(+1)
     desk.star("he", "L*", TYPES)
