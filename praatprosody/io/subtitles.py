@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +11,9 @@ from praatprosody.errors import ProsodyError
 from praatprosody.io.text import read_text
 from praatprosody.speech.tiers import Interval
 
+_EMPTY_CUE = re.compile(r"-->[^\r\n]*(\r?\n[ \t]*\r?\n|\s*\Z)")
 _WHISPER_KEY = re.compile(rb'"(segments|words|transcription)"\s*:\s*\[')
+_FIRST_NUMERAL = 0.3  # seconds
 _LOOKED_AT = 10_000_000  # bytes; the whole text comes first
 
 
@@ -25,10 +27,13 @@ def read_subtitles(path: Path) -> list[Cue]:
     import webvtt
     from webvtt.errors import MalformedCaptionError, MalformedFileError
 
+    text = read_text(path)
     try:
-        captions = webvtt.from_string(read_text(path), format=path.suffix[1:].lower())
+        captions = webvtt.from_string(text, format=path.suffix[1:].lower())
     except (MalformedFileError, MalformedCaptionError) as error:
         raise ProsodyError(f"{path.name} cannot be read ({error}). Export it again.") from None
+    if (lost := text.count("-->") - len(captions.captions)) > len(_EMPTY_CUE.findall(text)):
+        raise ProsodyError(f"{lost} subtitles of {path.name} cannot be read. Export it again.")
     return [
         Cue(
             one.voice or "",
@@ -58,13 +63,26 @@ def read_whisper(path: Path) -> tuple[list[Cue], list[Cue]]:
             for one in segments
             for word in _items(one, "words")
         ]
-        # WhisperX gives numerals no times.
-        words = [_cue(one) for one in nested or _items(content, "words") if "start" in one]
-        return list(map(_cue, segments)), words
+        return list(map(_cue, segments)), _timed(nested or _items(content, "words"))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ProsodyError(
             f"{path.name} is damaged, or is not JSON as Whisper writes it. Export it again."
         ) from None
+
+
+def _timed(words: Sequence[Mapping[str, Any]]) -> list[Cue]:
+    """WhisperX gives numerals no times, so such a word gets the gap after the word before it."""
+    known = [all(_is_time(word.get(edge)) for edge in ("start", "end")) for word in words]
+    cues: list[Cue] = []
+    for i, word in enumerate(words if any(known) else []):
+        following = words[i + 1]["start"] if known[i + 1 : i + 2] == [True] else 0.0
+        start = cues[-1].interval.end if cues else max(following - _FIRST_NUMERAL, 0.0)
+        cues.append(_cue(word if known[i] else {**word, "start": start, "end": following}))
+    return cues
+
+
+def _is_time(value: object) -> bool:
+    return isinstance(value, int | float) and math.isfinite(value)
 
 
 def _items(content: Mapping[str, Any], key: str) -> list[dict[str, Any]]:

@@ -13,7 +13,7 @@ _REMARKS = r"\[[^\[\]]*\]|<[^<>]*>|\{[^{}]*\}|\(\(.*?\)\)|\([^()]*\)|\*\w[^*]*\*
 # Brackets that touch letters are a part of the word, as in "goin(g)".
 _TOKEN = re.compile(rf"(?P<remark>{_REMARKS})(?!\w)|[^\s—…]+")
 _REMARK_AFTER_WORD = re.compile(r"(?<=\S)(?=\[[^\[\]]{3,}\](?!\w))")
-_RUN_TOGETHER = re.compile(r"(?<=[^\W\d])(--+|\.{2,}|[,;])(?=[^\W\d])")
+_RUN_TOGETHER = re.compile(r"(?<=[^\W\d])(--+|\.{2,}|[,;])(?=[^\W\d])|[\0-\x1f]")
 _BRACKETED_IPA = re.compile(r"\s*\[([^\[\]]*[ɐ-˿][^\[\]]*)\]\s*")
 # Apostrophes and hyphens are letters in many orthographies, and mark clitics in others.
 _PUNCTUATION = '.,;:!?¿¡"“”„‟«»‹›–/|‖*_#+=~<>。，、！？：；「」『』،؛؟।॥։።፣♪'

@@ -204,3 +204,24 @@ def test_an_elan_word_tier_of_any_name_is_known_by_its_words(talk):
     tiers = {"Satz": ("", None, said), "Art": ("", "Satz", glosses), "Token": ("", "Satz", words)}
     write_elan(sound.with_suffix(".eaf"), tiers)
     assert list(pp.annotate(sound).to_pandas().word) == [word.text for word in words]
+
+
+def test_a_numeral_that_whisperx_leaves_untimed_gets_its_gap(tmp_path):
+    words = [{"word": "in", "start": 0.1, "end": 0.3}, {"word": "1990", "start": None}]
+    words.append({"word": "we", "start": 1.2, "end": 1.4})
+    segment = {"start": 0, "end": 2, "text": "in 1990 we", "words": words}
+    (tmp_path / "a.json").write_text(json.dumps({"segments": [segment]}))
+    assert read_transcript(tmp_path / "a.json", 0, 2).grid.tiers[1].labelled[1] == (
+        0.3,
+        1.2,
+        "1990",
+    )
+
+
+def test_no_subtitle_is_lost_in_silence(tmp_path):
+    path, text = tmp_path / "a.srt", srt([(0, 1, "One."), (1, 2, "Two."), (2, 3, "Three.")])
+    path.write_bytes(text.replace("<i>Two.</i>\r\n", "").encode())
+    assert len(read_transcript(path, 0, 3).grid.tiers[0].labelled) == 2
+    path.write_bytes(text.replace("00:00:01,000 -->", "00:0a -->").encode())
+    with pytest.raises(pp.ProsodyError, match="cannot be read"):
+        read_transcript(path, 0, 3)
