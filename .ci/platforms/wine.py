@@ -10,9 +10,9 @@ from processes import ROOT, check, is_ready, prepare, renewing
 
 PYTHON = "3.11"  # the oldest that we support, which lacks most on Windows
 
-# Wine's other dependencies are for windows, sound and video.
-_PACKAGES = """wine64 libwine libz-mingw-w64 libunwind8 liblzma5 libgcc-s1 libc6 libc-bin
-    libfreetype6 libpng16-16t64 libbrotli1 libbz2-1.0 zlib1g"""
+# Wine's other dependencies are for windows, sound and video. Wine asks for FreeType at every start,
+# but with FreeType and no fonts it hangs when Parselmouth makes its hidden window.
+_PACKAGES = "wine64 libwine libz-mingw-w64 libunwind8 liblzma5 libgcc-s1 libc6 libc-bin"
 _FOR_TESTS = ("pip", "pytest", "hypothesis", "openpyxl")
 _WINE = "/usr/lib/wine/wine64"
 _SERVER = "/usr/lib/wine/wineserver64"
@@ -25,8 +25,7 @@ _ENVIRONMENT = {
     "WINESERVER": _SERVER,
     "WINEDEBUG": "-all",
     "WINEPATH": r"Z:\venv\Scripts;Z:\python;Z:\python\Library\bin",
-    # Wine's own ucrtbase lacks a function that NumPy calls. Without a display, each explorer.exe
-    # would start another.
+    # Wine's own ucrtbase lacks a function that NumPy calls. The rest are turned off.
     "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winedbg.exe,winemenubuilder.exe,explorer.exe=",
 }
 # The mounts and all processes belong to namespaces that end with this shell.
@@ -81,6 +80,7 @@ def _set_up(folder: Path) -> None:
     for name in ("dev", "proc", "tmp", "etc", "project"):
         (root / name).mkdir(exist_ok=True)
     (root / "etc/passwd").write_text("root:x:0:0::/tmp:/bin/sh\n")
+    (root / "etc/hosts").write_text(f"127.0.0.1 localhost {os.uname().nodename}\n")
     # Installing libwine would do this: it takes MinGW's zlib, and marks it as Wine's own.
     zlib = bytearray((root / "usr/x86_64-w64-mingw32/lib/zlib1.dll").read_bytes())
     zlib[64:96] = b"Wine builtin DLL".ljust(32, b"\0")
