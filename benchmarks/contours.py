@@ -50,6 +50,13 @@ def usual_method(rows):
     return contours
 
 
+def embeddings(folder, files, options):
+    """The intonation network's embedding: its mean over the words, and the last word's."""
+    result = praatprosody.prominence.features(folder, features="intonation", **options)
+    words = result.to_pandas("features.csv").set_index("file").filter(regex=r"^intonation_\d+$")
+    return np.array([[*words.loc[[file]].mean(), *words.loc[[file]].iloc[-1]] for file in files])
+
+
 def tunes(folder, tracker, halves):
     options = {"tier": "contour", "tracker": tracker, "jobs": 1, "quiet": True}
     fields = "{speaker}/{item}"
@@ -62,6 +69,9 @@ def tunes(folder, tracker, halves):
             praatprosody.contours.vectors(folder, **options).table(), names
         ),
         "usual method": usual_method(points.table("contours.csv")),
+        "intonation embedding": embeddings(
+            folder, [row["file"] for row in rows], options | {"tier": None}
+        ),
     }
     labels, speakers = (np.array([row[name] for row in rows]) for name in ("label", "speaker"))
     people = np.unique(speakers)

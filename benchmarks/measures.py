@@ -123,7 +123,8 @@ def resynthesised(sound, tempo, widening, median):
 def resynthesis(data):
     run("random_initializeWithSeedUnsafelyButPredictably (1)")
     for folder in ("sp2-en/male", "sp2-fr/*", "lwazi-af/*", "urmi-aii/*", "bestiary-en/1549"):
-        paths = sorted(data.glob(f"{folder}/*.flac"))[1::3][:20]
+        paths = sorted(data.glob(f"{folder}/*.flac"))
+        paths = paths[1::3][:20] if len(paths) > 20 else paths
         sounds = [parselmouth.Sound(str(path)) for path in paths]
         sounds = [sound.extract_part(0, min(sound.xmax, 6)) for sound in sounds]
         median = profile_of(sounds).f0_median

@@ -90,6 +90,13 @@ def test_a_group_of_one_speaker_gets_no_band_among_groups_of_several(focus, tmp_
     assert means.groupby("duration").low.count().to_dict() == {"x": 0, "y": 20}
 
 
+def test_a_part_that_most_curves_lack_has_no_mean(focus):
+    sounds = [focus / "bo" / f"{name}.wav" for name in ("broad_1", "broad_2", "narrow_2")]
+    result = contours.extract(sounds, tier="zones", across="intervals", format=None)
+    assert set(result.to_pandas("mean-contours.csv").part_name) == {"on", "post"}
+    assert "pre" in set(result.to_pandas("contours.csv").part_name)
+
+
 def test_intervals_without_labels_are_measured_and_know_their_word(focus):
     rows = contours.extract(focus / "ann" / "narrow_1.wav", tier="blank").to_pandas("intervals.csv")
     assert list(rows.word) == ["w1pre", "w1on", "w1post"] and list(rows.word_index) == [1, 2, 3]

@@ -1,6 +1,6 @@
 """The `melody contours` command: time-normalised F0, measures, and the alignment of accents."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any, NamedTuple, Unpack
@@ -244,9 +244,12 @@ def _grouped(voices: Sequence[_Measured], layout: Layout) -> dict[tuple[Group, i
         for group, number, pitch in zip(voice.groups, numbers, voice.pitch, strict=True):
             if not np.isnan(pitch).all():
                 members[group, number].append((pitch, voice.person))
-    return {
-        key: Contours(*map(np.array, zip(*members[key], strict=True))) for key in sorted(members)
-    }
+    # A part that few of a group's curves have would pass for the end of their mean.
+    most: Counter[Group] = Counter()
+    for (group, _), own in members.items():
+        most[group] = max(most[group], len(own))
+    kept = (key for key in sorted(members) if 2 * len(members[key]) >= most[key[0]])
+    return {key: Contours(*map(np.array, zip(*members[key], strict=True))) for key in kept}
 
 
 def _write_means(
