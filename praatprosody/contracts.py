@@ -60,6 +60,7 @@ class Traits(NamedTuple):
     companion: str
     decodes: bool
     numbered: bool
+    has_parts: bool
 
 
 def traits(coder: ContourCoder | type) -> Traits:
@@ -69,6 +70,7 @@ def traits(coder: ContourCoder | type) -> Traits:
         str(getattr(coder, "companion", "")),
         hasattr(coder, "decode"),
         hasattr(coder, "number"),
+        hasattr(coder, "parts"),
     )
 
 
@@ -133,7 +135,7 @@ def describe(coder: Any, token: str) -> str:
 
 def parts(coder: Any, token: str) -> list[str]:
     with _blamed(coder):
-        names = coder.parts(token) if hasattr(coder, "parts") else [token]
+        names = coder.parts(token) if traits(coder).has_parts else [token]
         _require(
             isinstance(names, list | tuple) and all(isinstance(n, str) and n for n in names),
             "parts() must return a list of names",

@@ -36,8 +36,8 @@ from praatprosody_coders.assembly import (
 )
 from praatprosody_coders.frames import frame_starts
 
-SCALES = ("syllable", "word", "phrase")
-MOVES = {"F": "steep fall", "f": "fall", "r": "rise", "R": "steep rise"}
+SCALES = ("quick movements", "medium movements", "the slow trend")
+MOVES = {"F": "steep fall", "f": "level or gentle fall", "r": "gentle rise", "R": "steep rise"}
 TOKENS = ["".join(letters) for letters in product(MOVES, repeat=len(SCALES))]
 
 USUAL_RANGE, NARROWEST_RANGE = 8.0, 1.5  # semitones from the 5th percentile to the 95th
@@ -49,13 +49,15 @@ TYPICAL = {"F": -1.7, "f": -0.45, "r": 0.45, "R": 1.7}  # in multiples of the st
 
 @dataclass(frozen=True)
 class Scales:
-    """Fall or rise (f, r; F, R if steep) of syllable, word and phrase, every 50 ms: Rrf."""
+    """Quick, medium and slow movement every 50 ms, as gentle (f, r) or steep (F, R): Rrf."""
 
     name: ClassVar[str] = "scales"
 
     frame: float = option(0.05, "length of a frame in seconds", least=0.02, most=1)
-    finest: float = option(0.02, "smoothing of the syllable scale in seconds", least=0.01, most=1)
-    steep: float = option(14.0, "semitones a second that make a syllable steep", least=0.1)
+    finest: float = option(0.02, "smoothing of the quickest scale in seconds", least=0.01, most=1)
+    steep: float = option(
+        14.0, "semitones a second that are steep at the quickest scale", least=0.1
+    )
     normalise: float = option(
         0.5, "how far steepness follows the speaker's range, from 0 to 1", least=0, most=1
     )
@@ -93,7 +95,12 @@ class Scales:
 
     def parts(self, token: str) -> list[str]:
         """Name what each scale does, so that a comparison can count the scales apart."""
-        return [f"{scale} {MOVES[move]}" for scale, move in zip(SCALES, _moves(token), strict=True)]
+        return [
+            f"{MOVES[move]} in {scale}" for scale, move in zip(SCALES, _moves(token), strict=True)
+        ]
+
+    def describe(self, token: str) -> str:
+        return ", ".join(self.parts(token))
 
     def _bands(self, contour: PitchTrack) -> Floats:
         """Split the smoothed contour, in semitones, into a row for each scale."""

@@ -111,7 +111,7 @@ class Run(Outputs):
             self.columns = column_names([source for source in found if not source.problem])
         else:
             self.columns = add_columns(found, options.get("fields"), metadata)
-        self.sources = [source for source in found if not source.problem]
+        self.found, self.sources = found, [source for source in found if not source.problem]
         given = {name: value for name, value in options.items() if name != "progress"}
         named = [str(item) if isinstance(item, Path) else "objects" for item in self.inputs]
         super().__init__(

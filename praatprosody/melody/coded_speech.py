@@ -107,10 +107,15 @@ class CodedSpeech:
         are then the units of one speaker in one file.
         """
         tokens = np.array(self.tokens, object)[self.symbols[self.places(units)]].tolist()
-        stops = np.cumsum(self.lengths[units])
+        edges = pairwise([0, *self.sequence_stops(units).tolist()])
+        return [tuple(tokens[first:stop]) for first, stop in edges]
+
+    def sequence_stops(self, units: Indices) -> Indices:
+        """Return where each sequence ends among the symbols of `units`."""
+        stops: Indices = np.cumsum(self.lengths[units])
         if len(self.lengths) == len(self.symbols):
             stops = stops[np.diff(self.unit_talks[units], append=-1) != 0]
-        return [tuple(tokens[first:stop]) for first, stop in pairwise([0, *stops.tolist()])]
+        return stops
 
     def places(self, units: Indices) -> Indices:
         """Return where the symbols of `units` lie in `symbols`."""

@@ -1,6 +1,7 @@
 """A folder that `melody code` wrote, read in place of its sound."""
 
 import json
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -121,12 +122,14 @@ class CodesFolder:
             try:
                 file, tier, token, *times = (cells[place] for place in places)
                 unit_start, unit_end, start, end = map(float, times)
-                if not start <= end or token.split() != [token] or _FAILED_FORMULA.fullmatch(token):
+                is_token = token.split() == [token] and not _FAILED_FORMULA.fullmatch(token)
+                if not (is_token and math.isfinite(unit_start + unit_end + start + end)):
                     raise ValueError
             except (ValueError, IndexError):
                 raise _damaged(self.table, f"Line {number} lacks a symbol or its times") from None
             if (file, tier) not in known:
-                raise _damaged(self.table, f"Line {number} has a file or tier that was not coded")
+                whose = f'"{file}" with the tier "{tier}"'
+                raise _damaged(self.table, f"Line {number} has {whose}, which was not coded")
             lines[file, tier].append((unit_start, unit_end, start, end, token))
         return lines
 

@@ -1,7 +1,7 @@
 """The inputs of `train` and `compare`: sound, codes or models."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,6 @@ from praatprosody.corpus.reading import Reading
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.sources import Bundle, Source
 from praatprosody.corpus.tracks import Channel
-from praatprosody.corpus.voice import Voice
 from praatprosody.errors import ProsodyError
 from praatprosody.folders import model_folder
 from praatprosody.melody.coded_speech import Packed, Talk
@@ -31,11 +30,10 @@ _WITHOUT_SOUND = ("jobs", "cache", "overwrite", "quiet", "progress")
 
 
 class Heard(NamedTuple):
-    """A voice, its code by each coder, and what the command's own `measure` gave for it."""
+    """A voice and its code by each coder."""
 
     talk: Talk
     codes: list[Packed]
-    measured: Any = None
 
 
 @dataclass
@@ -133,25 +131,18 @@ class MelodyInputs:
         now = [run.reading.tracker] if isinstance(run, Run) else []
         return list(dict.fromkeys([*now, *earlier]))
 
-    def hear(
-        self,
-        run: Outputs,
-        coders: Sequence[str],
-        skip: Seconds,
-        measure: Callable[[Voice], Any] | None = None,
-    ) -> Iterator[Heard]:
+    def hear(self, run: Outputs, coders: Sequence[str], skip: Seconds) -> Iterator[Heard]:
         """Yield every voice, silent ones too. A file without any melody is noted as unused."""
         if isinstance(run, Run):
             run.reading = replace(run.reading, skip=skip)
-            task = partial(_hear, coders, measure)
-            for source, voices in run.analyse(task, stage="Coding melody"):
-                if not any(code.text for _, _, codes, _ in voices for code in codes):
+            for source, voices in run.analyse(partial(_hear, coders), stage="Coding melody"):
+                if not any(code.text for _, _, codes in voices for code in codes):
                     _leave_out(run, source.file)
-                for voice, channel, codes, measured in voices:
+                for voice, channel, codes in voices:
                     group = self.sounds[source.input][0]
                     reopen = partial(_channel, source, run.reading, channel)
                     talk = Talk(group, voice.file, voice.identity, voice.columns, reopen)
-                    yield Heard(talk, codes, measured)
+                    yield Heard(talk, codes)
         for name, folder in self.codes.items():
             groups, has_melody = self.groups()[name], Counter[str]()
             for voice, coding in folder.read(skip):
@@ -174,15 +165,12 @@ def _leave_out(run: Outputs, file: str) -> None:
     fate |= {"status": "unused", "notes": [*fate.get("notes", []), NO_MELODY]}
 
 
-def _hear(
-    coders: Sequence[str], measure: Callable[[Voice], Any] | None, analysis: Analysis
-) -> list[tuple[ListedVoice, int, list[Packed], Any]]:
+def _hear(coders: Sequence[str], analysis: Analysis) -> list[tuple[ListedVoice, int, list[Packed]]]:
     return [
         (
             ListedVoice.of(voice),
             voice.channel.number,
             [Packed.of(code_voice(voice, coder)) for coder in coders],
-            measure and measure(voice),
         )
         for voice in analysis.voices
     ]

@@ -6,7 +6,7 @@ import pytest
 from declaring import Apart
 from making import EXAMPLES, voice, write_grid, write_sound
 
-from praatprosody import ProsodyError, melody, read_table
+from praatprosody import ProsodyError, melody, profile, read_table
 
 FIELDS = "{speaker}/{item}"
 QUICK = {"resamples": 199, "examples": 1}
@@ -38,7 +38,7 @@ def test_the_command(cli, languages, tmp_path):
     assert all(float(row["low"]) <= float(row["distance"]) <= float(row["high"]) for row in rows)
     # Of the 126 ways to part ten speakers into two fives, the true one is the most extreme.
     assert [float(row["p"]) for row in rows[:3]] == pytest.approx([1 / 126] * 3, abs=0.006)
-    assert "separates 3 of 3 pairs" in done.stdout
+    assert "arched, falling and rising all differ from each other" in done.stdout
     assert [row["speakers"] for row in read_table(tmp_path / "groups.csv")] == ["5"] * 3
     assert {row["group"] for row in read_table(tmp_path / "core.csv")} == {
         "arched",
@@ -67,9 +67,7 @@ def test_counts_by_speaker_add_up(compared):
     symbols = {(r["group"], r["speaker"]): r["symbols"] for r in compared.table("speakers.csv")}
     totals = dict.fromkeys(symbols, 0)
     for row in compared.table("counts.csv"):
-        if row["feature"].startswith("word") and not {"then", "during", "pause"} & set(
-            row["feature"].split()
-        ):
+        if row["feature"].endswith("in medium movements") and "," not in row["feature"]:
             totals[row["group"], row["speaker"]] += int(row["count"])
     assert {key: str(total) for key, total in totals.items()} == symbols
 
@@ -135,6 +133,7 @@ def test_a_group_without_speech_is_left_out_and_named(two, tmp_path):
     assert "holds no sound" in result.failures[0]
     assert result.failures[1].startswith("silent: This group has too little speech")
     assert len(result.table("groups.csv")) == 2
+    assert [row["group"] for row in result.table("left_out.csv")] == ["empty", "silent"]
     for folder, cause in {"silent": "too little speech", "empty": "holds no sound"}.items():
         with pytest.raises(ProsodyError, match=cause):
             melody.compare([two[0], tmp_path / folder])
@@ -208,3 +207,28 @@ def test_models_and_groups_may_be_objects_with_names(two):
     models = {own.name: melody.train(own, backend="counts").model for own in two}
     (pair,) = melody.compare(models).table("distances.csv")
     assert (pair["a"], pair["b"]) == ("rising", "falling")
+
+
+def test_files_left_out_are_counted_and_named_with_their_group(two, tmp_path):
+    rising = shutil.copytree(two[0], tmp_path / "rising")
+    write_sound(rising / "s0" / "silent.wav", np.zeros(16_000))
+    (rising / "s0" / "broken.wav").write_bytes(b"RIFF")
+    result = melody.compare([rising, two[1]], **QUICK)
+    assert result.to_pandas("groups.csv")[["files", "files_left_out"]].values.tolist() == [
+        [10, 2],
+        [10, 0],
+    ]
+    fates = {
+        own["file"]: own["status"] for own in result.record["files"] if own["status"] != "done"
+    }
+    assert fates == {"rising/s0/silent.wav": "unused", "rising/s0/broken.wav": "failed"}
+    assert "Files left out: 2 of rising" in result.text
+    assert b'rising</th><td class="name">rising/s0/silent.wav' in result.read("report.html")
+
+
+def test_plain_measures_are_the_speakers_own(compared, two):
+    spans = compared.to_pandas("measures.csv").set_index(["measure", "group"]).loc["f0_span"]
+    for folder in two:
+        own = profile(folder, fields=FIELDS).to_pandas("profile.csv").f0_span
+        assert spans["mean"][folder.name] == pytest.approx(own.mean(), abs=0.05)
+    assert "measures.csv" not in melody.compare(two, measured=0, **QUICK).outputs

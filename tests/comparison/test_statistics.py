@@ -1,17 +1,21 @@
 """The distances and tests, on symbols drawn from known chances."""
 
+from itertools import product
+
 import numpy as np
 import pytest
+from scipy import stats
 
-from praatprosody import Coding, Symbol, Unit, registry
+from praatprosody import Coding, Symbol, Unit, random_segmentations, registry
 from praatprosody.corpus.columns import Identity
 from praatprosody.melody.coded_speech import CodedSpeech, Packed, Talk
-from praatprosody.melody.comparison.core import choose_core, mutual_distances
+from praatprosody.melody.comparison.contrasts import contrast
+from praatprosody.melody.comparison.core import Contexts, choose_core, mutual_distances
 from praatprosody.melody.comparison.features import count_ngrams
 from praatprosody.melody.comparison.profiles import Profiles
 from praatprosody.melody.comparison.speakers import Side, Speakers, effective_number
 from praatprosody.melody.comparison.tree import grow, newick
-from praatprosody.melody.comparison.uncertainty import Finding, assess
+from praatprosody.melody.comparison.uncertainty import assess, holm
 
 EVEN, RISING = np.full(4, 0.25), np.array([0.45, 0.25, 0.15, 0.15])
 
@@ -117,7 +121,7 @@ def test_two_speakers_each_cannot_be_significant():
 
 def test_holm_counts_only_the_pairs_tested():
     p = np.array([0.04, np.nan, 0.01, 0.03])
-    corrected = Finding("", "", p, p, p, p, p, p).p_holm
+    corrected = holm(p)
     assert corrected == pytest.approx([0.06, np.nan, 0.03, 0.06], nan_ok=True)
 
 
@@ -143,3 +147,50 @@ def test_tree_support_and_newick():
 def test_groups_that_do_not_differ_get_no_sure_branch():
     below_zero = -np.random.default_rng(0).random((300, 3))
     assert grow(below_zero[0], below_zero, "average")[0].support < 0.5
+
+
+def test_an_interval_leaves_out_zero_exactly_when_the_test_is_significant():
+    random = np.random.default_rng(0)
+    slightly = 0.7 * EVEN + 0.3 * RISING
+    found = [
+        finding(people(random, "a", 9, EVEN) + people(random, "b", 9, slightly)) for _ in range(60)
+    ]
+    significant = [bool(own.p[0] < 0.05) for own in found]
+    assert [bool(own.low[0] > 0) for own in found] == significant
+    assert 5 < sum(significant) < 55
+    assert all(own.low[0] <= max(own.distances[0], 0) <= own.high[0] for own in found)
+
+
+def test_contexts_are_those_of_the_papers_random_cuts():
+    random = np.random.default_rng(0)
+    talks = people(random, "a", 1, RISING, 500) + people(random, "b", 1, EVEN, 500)
+    speech = speech_of(talks)
+    speakers = Speakers.of(speech, paired=False)
+    contexts = Contexts.of(speech, speakers, 3, 0)
+    cuts = list(random_segmentations(talks[0][2].tolist()))
+    commonest = ("c",)
+    near = sum(
+        (4 - abs(there - here)) / 3
+        for cut in cuts
+        for here, there in product(range(len(cut)), repeat=2)
+        if cut[here] == cut[there] == commonest and 0 < abs(there - here) <= 3
+    )
+    counted = contexts.counts[speakers.members[0]].sum(axis=0)
+    assert counted[-1, 0] == pytest.approx(sum(cut.count(commonest) for cut in cuts), rel=0.05)
+    assert counted[list(contexts.core).index(commonest), 0] == pytest.approx(near, rel=0.1)
+
+
+@pytest.mark.parametrize("paired", [False, True])
+def test_contrasts_are_students_tests_when_speakers_weigh_alike(paired):
+    random = np.random.default_rng(0)
+    speech = speech_of(people(random, "a", 8, EVEN) + people(random, "b", 8, EVEN))
+    speakers = Speakers.of(speech, paired=paired)
+    a = random.normal(0, 1, 8)
+    b = a + random.normal(1, 1, 8)
+    values = np.r_[a, b][:, None]
+    table = contrast(values, ["x"], ["a", "b"], speakers)
+    expected = stats.ttest_rel(a, b) if paired else stats.ttest_ind(a, b, equal_var=False)
+    assert table.p_holm.tolist() == pytest.approx([expected.pvalue] * 2)
+    interval = stats.ttest_1samp(a, 0).confidence_interval()
+    assert [table.mean_low[0], table.mean_high[0]] == pytest.approx(list(interval))
+    assert contrast(values, ["x"], ["a", "b"], speakers, b.mean() - a.mean()).p[0] >= 0.5

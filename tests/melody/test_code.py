@@ -91,7 +91,7 @@ def test_codes_that_a_spreadsheet_sorted_and_saved_give_the_same_model(
     [
         ("codes.csv", lambda text: text[:-60], r"Line \d+ lacks a symbol"),
         ("codes.csv", lambda text: text.replace(b", =,", b",#NAME?,"), r"Line \d+ lacks a symbol"),
-        ("codes.csv", lambda text: text.replace(b"_0880", b""), "file or tier that was not coded"),
+        ("codes.csv", lambda text: text.replace(b"_0880", b""), "austen.wav.* was not coded"),
         ("codes.csv", lambda text: text.replace(b"unit_end", b"to"), "no column unit_end"),
         ("codes.json", lambda text: b"[]", "damaged"),
     ],

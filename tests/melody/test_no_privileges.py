@@ -14,7 +14,7 @@ from praatprosody import ProsodyError, melody, registry
 
 GROUPS = [EXAMPLES / "english", EXAMPLES / "russian"]
 CODERS = [entry.name for entry in registry.plugins().entries if entry.kind == "coder"]
-QUICK = {"resamples": 99, "examples": 0}
+QUICK = {"resamples": 99, "examples": 0, "measured": 2}
 
 
 @pytest.fixture(scope="module")
@@ -26,11 +26,13 @@ def results(groups, coder, backend):
     """Every table, tier and vector of the four commands, with the plugins' names as they were."""
     trained = melody.train(EXAMPLES, coder=coder, backend=backend)
     contour = trained.table()[3]
+    slow = not coder.name.endswith("slopes")
     made = [
         melody.code(SENTENCE, coder=coder, stylise=hasattr(coder, "decode")),
         trained,
         melody.neighbours(trained.model, contour["numbers"] or contour["contour"], figure=None),
-        melody.compare(groups, coder=coder, backend=backend, **QUICK),
+        # Coding the stored rooms again under each name would take most of a minute.
+        melody.compare(groups, coder=coder, backend=backend, recorded_alike=slow, **QUICK),
     ]
     return {
         name.replace("copy-", ""): result.read(name).replace(b"copy-", b"")
@@ -89,8 +91,16 @@ class BadCheck(Counts):
 @pytest.mark.parametrize(
     ("command", "options", "blame"),
     [
-        (melody.compare, {"coder": BadParts(raises=True)}, '"bad-parts" failed'),
-        (melody.compare, {"coder": BadParts()}, '"bad-parts" returned something wrong'),
+        (
+            melody.compare,
+            {"coder": BadParts(raises=True), "recorded_alike": True},
+            '"bad-parts" failed',
+        ),
+        (
+            melody.compare,
+            {"coder": BadParts(), "recorded_alike": True},
+            '"bad-parts" returned something wrong',
+        ),
         (melody.compare, {"backend": BadCheck()}, '"bad-check" failed'),
         (melody.train, {"backend": BadCheck()}, '"bad-check" failed'),
     ],

@@ -1,6 +1,6 @@
 """The `melody compare` command."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Any, Unpack
 
 from praatprosody import contracts, registry
@@ -10,14 +10,10 @@ from praatprosody.corpus.sources import Inputs
 from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
 from praatprosody.melody.commands.options import Skip, backend_option
-from praatprosody.melody.comparison.comparison import Comparison, Sample
-from praatprosody.melody.comparison.core import FEWEST_CORE, Contexts
+from praatprosody.melody.comparison.comparison import run_comparison
+from praatprosody.melody.comparison.core import FEWEST_CORE
 from praatprosody.melody.comparison.groups import check_groups, read_groups
-from praatprosody.melody.comparison.profiles import Profiles
-from praatprosody.melody.comparison.speakers import Speakers
-from praatprosody.melody.comparison.trained import add_own_distances, compare_models, train_groups
 from praatprosody.melody.comparison.tree import Linkage
-from praatprosody.melody.comparison.uncertainty import assess
 from praatprosody.melody.comparison.writing import write_comparison
 from praatprosody.melody.inputs import MelodyInputs
 from praatprosody.melody.notation import traits
@@ -29,7 +25,7 @@ from praatprosody.options import Option, Spec
     Form(
         "Compare languages",
         "comparison",
-        ("fields", "metadata", "paired", "coder"),
+        ("fields", "metadata", "paired", "recorded_alike", "coder"),
         folder="the folder that has a subfolder for each language",
         subfolders=True,
         script=("compare_languages", "fields", "coder"),
@@ -61,6 +57,16 @@ def compare(
         Spec | None,
         backend_option("Also train a model a group, as the paper's word2vec."),
     ] = None,
+    recorded_alike: Annotated[
+        bool,
+        Option(
+            "All groups had one room and microphone, so leave in what those could explain.",
+            label="Same room and microphone in all groups",
+        ),
+    ] = False,
+    measured: Annotated[
+        int, Option("Measure tempo, rhythm and accents on this many files of each group.", least=0)
+    ] = 100,
     skip: Skip = 0.0,
     seed: Seed = 0,
     core: Annotated[
@@ -96,28 +102,18 @@ def compare(
     trains = [backend] if backend and (given.sounds or given.codes) else []
     for spec in trains:
         contracts.check(registry.backend(spec))
+        backend = registry.full_spec("backend", spec)
     settings: dict[str, Any] = {"seed": seed, "core": core, "resamples": resamples}
     settings |= {"examples": examples, "by": by, "paired": paired, "coder": coders[-1]}
     settings |= {"backend": backend, "skip": skip, "linkage": linkage}
+    settings |= {"recorded_alike": recorded_alike, "measured": measured}
     plugins: dict[registry.Kind, list[str]] = {"coder": coders, "backend": trains}
     with given.start("melody compare", out, settings, plugins, options) as run:
         known = all("speaker" in columns for columns in given.columns(run))
         if paired and not known:
             raise ProsodyError("`paired=True` needs a column `speaker`. Make it with `fields=`.")
-        samples = [
-            Sample(speech, Speakers.of(speech, paired=paired))
-            for speech in read_groups(run, given, coders, by, skip)
-        ]
-        comparison = Comparison(settings, samples, known)
-        comparison.trackers = set(given.trackers(run))
-        progress = options.get("progress") or (lambda stage, share: None)
-        if not given.models:
-            _resample(comparison, progress)
-        if backend:
-            progress("Training", 0.0)
-            _train(comparison, given, backend)
-        progress("Writing the report", 0.0)
-        write_comparison(run, comparison)
+        groups = read_groups(run, given, coders, by, skip)
+        write_comparison(run, run_comparison(run, given, groups, settings, options), known)
     return run.result
 
 
@@ -127,41 +123,3 @@ def _coders(given: MelodyInputs, asked: str | None) -> list[str]:
         return [made]
     coder = asked or registry.DEFAULT_CODER
     return [registry.full_spec("coder", spec) for spec in (traits(coder).companion, coder) if spec]
-
-
-def _resample(comparison: Comparison, progress: Callable[[str, float], None]) -> None:
-    """The order of the methods is fixed: one that led by its own p-values would find too much."""
-    settings, samples = comparison.settings, comparison.samples
-    drawing = {"resamples": settings["resamples"], "seed": settings["seed"]}
-    comparison.groups = list(samples[0].speech.groups)
-    for done, (speech, speakers) in enumerate(samples):
-        progress("Resampling", done / (len(samples) + 1))
-        method, profiles = f"profile-{speech.coder_name}", Profiles.of(speech, speakers)
-        comparison.profiles[method] = profiles
-        comparison.findings.append(
-            assess(method, speech.coder, profiles.between, speakers, **drawing)
-        )
-    progress("Resampling", len(samples) / (len(samples) + 1))
-    try:
-        contexts = Contexts.of(speech, speakers, settings["core"], settings["seed"])
-    except ProsodyError as error:
-        comparison.notes.append(str(error))
-        return
-    comparison.findings.append(assess("paper", speech.coder, contexts.between, speakers, **drawing))
-    comparison.findings[-1].core = contexts.core
-
-
-def _train(comparison: Comparison, given: MelodyInputs, backend: str) -> None:
-    seed, models = comparison.settings["seed"], dict(given.models)
-    if comparison.samples:
-        models |= train_groups(*comparison.samples[-1], backend, seed)
-    if given.models:
-        named = (name for own in given.groups().values() for name in own)
-        comparison.groups = [name for name in dict.fromkeys(named) if name in models]
-        comparison.samples = []
-    finding = compare_models(
-        {name: models[name] for name in comparison.groups}, comparison.settings["core"]
-    )
-    if comparison.samples:
-        add_own_distances(finding, *comparison.samples[-1], backend, seed)
-    comparison.findings.append(finding)

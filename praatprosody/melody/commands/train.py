@@ -87,7 +87,7 @@ def train(
     plugins: dict[registry.Kind, list[str]] = {"coder": [coder], "backend": [backend]}
     with given.start("melody train", folder, settings, plugins, options) as run:
         heard = given.hear(run, [coder], skip)
-        coded = [(talk, code) for talk, (code,), _ in heard if code.text]
+        coded = [(talk, code) for talk, (code,) in heard if code.text]
         check_enough(sum(len(code.times) for _, code in coded))
         speech = CodedSpeech.of(coder, [], coded)
         if listener := options.get("progress"):

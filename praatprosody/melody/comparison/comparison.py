@@ -1,165 +1,153 @@
-"""A finished comparison, and its tables."""
+"""A comparison's methods, run in their fixed order."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import squareform
+import pandas as pd
 
-from praatprosody.io.tables import ENCODING, format_rows
+from praatprosody.corpus.cache import user_cache
+from praatprosody.corpus.options import CorpusOptions
+from praatprosody.corpus.outputs import Outputs
+from praatprosody.corpus.run import Run
+from praatprosody.errors import ProsodyError
 from praatprosody.melody.coded_speech import CodedSpeech
+from praatprosody.melody.comparison.contrasts import contrast, room_allowances
+from praatprosody.melody.comparison.core import Contexts
+from praatprosody.melody.comparison.features import parts_of
+from praatprosody.melody.comparison.groups import Groups, given_groups
+from praatprosody.melody.comparison.plain import CONDITIONS, MEASURES, measure_speakers
 from praatprosody.melody.comparison.profiles import Profiles
-from praatprosody.melody.comparison.speakers import Speakers, effective_number
-from praatprosody.melody.comparison.uncertainty import Finding
-from praatprosody.melody.notation import contour_columns
-from praatprosody.speech.units import Floats
+from praatprosody.melody.comparison.rooms import simulated_speech, simulation
+from praatprosody.melody.comparison.speakers import Speakers
+from praatprosody.melody.comparison.trained import add_own_distances, compare_models, train_groups
+from praatprosody.melody.comparison.uncertainty import Finding, assess
+from praatprosody.melody.inputs import MelodyInputs
 
-Table = list[dict[str, Any]]
+MOST_SYMBOLS_TESTED = 12
 
 
 class Sample(NamedTuple):
+    """The speech in one coder's symbols. `simulated` is None if rooms are not taken out."""
+
     speech: CodedSpeech
     speakers: Speakers
+    simulated: CodedSpeech | None = None
 
 
 @dataclass(eq=False)
 class Comparison:
-    """`samples` has the speech in each coder's symbols, and is empty if models were compared.
+    """`samples` is empty if models were compared. The first sample and the first finding lead.
 
-    The first of `samples` and of `findings` leads.
+    `contrasts` has the tables of each group against the others, and `notes` what could not be done.
     """
 
     settings: Mapping[str, Any]
-    samples: list[Sample]
-    speakers_known: bool
-    groups: list[str] = field(default_factory=list)
+    groups: list[str]
+    trackers: list[str]
+    left_out: list[dict[str, str]]
+    samples: list[Sample] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     profiles: dict[str, Profiles] = field(default_factory=dict)
-    trackers: set[str] = field(default_factory=set)
+    contrasts: dict[str, pd.DataFrame] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
-    def distance_rows(self, finding: Finding) -> Table:
-        columns = finding.distances.clip(0), finding.low, finding.high, finding.p, finding.p_holm
-        return [
-            {"method": finding.method, "a": a, "b": b}
-            | dict(zip(("distance", "low", "high", "p", "p_holm"), values, strict=True))
-            for (a, b), values in zip(
-                combinations(self.groups, 2), np.transpose(columns).tolist(), strict=True
-            )
-        ]
 
-    def matrix(self, finding: Finding) -> Floats:
-        return np.asarray(squareform(finding.distances.clip(0)))
+def run_comparison(
+    run: Outputs,
+    given: MelodyInputs,
+    groups: Groups,
+    settings: Mapping[str, Any],
+    options: CorpusOptions,
+) -> Comparison:
+    names = list(groups.speech[0].groups) if groups.speech else []
+    comparison = Comparison(settings, names, given.trackers(run), groups.left_out)
+    progress = options.get("progress") or (lambda stage, share: None)
+    samples = [Sample(own, Speakers.of(own, paired=settings["paired"])) for own in groups.speech]
+    if not given.models:
+        for done, sample in enumerate(samples):
+            progress("Resampling", done / (len(samples) + 1))
+            simulated = _simulated(comparison, sample.speech.coder, options.get("cache", True))
+            _add_profiles(comparison, sample._replace(simulated=simulated))
+        progress("Resampling", len(samples) / (len(samples) + 1))
+        _add_papers_method(comparison)
+        figures = None
+        if isinstance(run, Run) and not given.codes and settings["measured"]:
+            figures = measure_speakers(run, *samples[0][:2], settings["measured"])
+        comparison.contrasts = contrasts_of(comparison, figures)
+    if settings["backend"]:
+        progress("Training", 0.0)
+        _add_trained(comparison, given, samples)
+    progress("Writing the report", 0.0)
+    return comparison
 
-    def own_rows(self, finding: Finding) -> Table:
-        others = self.matrix(finding) + np.diag([np.inf] * len(self.groups))
-        return [
-            {
-                "method": finding.method,
-                "group": group,
-                "self": own,
-                "self_high": high,
-                "nearest": self.groups[row.argmin()],
-                "to_nearest": float(row.min()),
-                "to_others": float(row[np.isfinite(row)].mean()),
-            }
-            for group, (own, high), row in zip(
-                self.groups, finding.own.tolist(), others, strict=True
-            )
-        ]
 
-    def core_rows(self, finding: Finding) -> Table:
-        return [
-            {"method": finding.method, **contour_columns(ngram, finding.coder)}
-            | {"mean_rank": float(np.mean(ranks)), "group": group, "rank": rank}
-            for ngram, ranks in finding.core.items()
-            for group, rank in zip(self.groups, ranks, strict=True)
-        ]
+def contrasts_of(comparison: Comparison, figures: Any) -> dict[str, pd.DataFrame]:
+    """Test the commonest symbols and, given each speaker's `figures`, the plain measures."""
+    groups, (speech, speakers, _) = comparison.groups, comparison.samples[0]
+    tables, recordings = {}, None
+    if figures is not None:
+        measures, conditions = np.hsplit(figures, [len(MEASURES)])
+        recordings = tables["recordings"] = contrast(conditions, CONDITIONS, groups, speakers)
+        allowances = room_allowances(simulation().shifts(MEASURES), recordings)
+        allowances *= not comparison.settings["recorded_alike"]
+        tables["measures"] = contrast(measures, MEASURES, groups, speakers, allowances)
+    profiles, parts = next(iter(comparison.profiles.values())), parts_of(speech)
+    names, counts = profiles.counts
+    commonest = [n for n in np.argsort(-counts.sum(axis=0), kind="stable") if names[n] in parts]
+    if tested := sorted(commonest[:MOST_SYMBOLS_TESTED]):
+        rates = 1000 * counts[:, tested] / profiles.symbols[:, None]
+        allowances = room_allowances(1000 * profiles.shifts[:, tested], recordings)
+        names = [names[column] for column in tested]
+        tables["symbols"] = contrast(rates, names, groups, speakers, allowances)
+    return tables
 
-    @cached_property
-    def speaker_rows(self) -> Table:
-        """A row for each speaker. `share` is of the group's speech, `weight` of its profile."""
-        speech, speakers = self.samples[0]
-        owners = speakers.of_unit[np.flatnonzero(np.diff(speech.unit_talks, prepend=-1))]
-        files = defaultdict(set)
-        for talk, owner in zip(speech.talks, owners.tolist(), strict=True):
-            files[owner].add((talk.file, talk.identity.person))
-        symbols, rows = np.bincount(speakers.of_unit, speech.lengths), []
-        for group, members, lone in zip(self.groups, speakers.members, speakers.lone, strict=True):
-            seconds, weight = speakers.seconds[members].sum(), speakers.weights[members].sum()
-            rows += [
-                {
-                    "group": group,
-                    "speaker": speakers.names[own[0]],
-                    "files": sum(len(files[owner]) for owner in own.tolist()),
-                    "seconds": float(speakers.seconds[own].sum()),
-                    "symbols": int(symbols[own].sum()),
-                    "share": float(speakers.seconds[own].sum() / seconds),
-                    "weight": float(speakers.weights[own].sum() / weight),
-                }
-                for own in ([members] if lone else members[:, None])
-            ]
-        return rows
 
-    @cached_property
-    def group_rows(self) -> Table:
-        """Where speakers are unknown, their columns are empty."""
-        by_group = defaultdict(list)
-        for row in self.speaker_rows if self.samples else []:
-            by_group[row["group"]].append(row)
-        rows = []
-        for group, own in by_group.items():
-            shares, weights = (np.array([row[key] for row in own]) for key in ("share", "weight"))
-            people = {
-                "speakers": len(own),
-                "effective_speakers": effective_number(weights),
-                "effective_speakers_pooled": effective_number(shares),
-                "largest_share": float(shares.max()),
-            }
-            rows.append(
-                {
-                    "group": group,
-                    "files": sum(row["files"] for row in own),
-                    "minutes": sum(row["seconds"] for row in own) / 60,
-                    **(people if self.speakers_known else dict.fromkeys(people)),
-                }
-            )
-        return rows
+def _simulated(comparison: Comparison, coder: str, cached: bool) -> CodedSpeech | None:
+    if comparison.settings["recorded_alike"]:
+        return None
+    try:
+        return simulated_speech(coder, user_cache() if cached else None)
+    except ProsodyError as error:
+        raise ProsodyError(
+            f"What rooms do to this coder could not be learnt. {error} "
+            "If all groups were recorded alike, give `recorded_alike=True`."
+        ) from error.__cause__
 
-    def count_table(self) -> Iterator[bytes]:
-        """Yield each speaker's count of each feature of the profiles. Zeros are left out."""
-        header = ["method", "group", "speaker", "feature", "count", "symbols"]
-        yield format_rows([header]).encode(ENCODING)
-        for method, profiles in self.profiles.items():
-            speakers, (names, table) = profiles.speakers, profiles.counts
-            # Thousands of speakers share the features, so each is made a cell once.
-            cells = [format_rows([[name]]).rstrip() for name in names]
-            for group, members, lone in zip(
-                self.groups, speakers.members, speakers.lone, strict=True
-            ):
-                for own in [members] if lone else members[:, None]:
-                    who = format_rows([[method, group, speakers.names[own[0]]]]).rstrip("\r\n")
-                    total, counts = int(profiles.symbols[own].sum()), table[own].sum(axis=0)
-                    lines = (
-                        f"{who},{cell},{count},{total}\r\n"
-                        for cell, count in zip(cells, counts.astype(int).tolist(), strict=True)
-                        if count
-                    )
-                    yield "".join(lines).encode()
 
-    @property
-    def shared_names(self) -> int:
-        """Count the speakers' names that several groups have, but that were not paired."""
-        speakers = self.samples[0].speakers
-        people = {
-            (name, person)
-            for name, person, group in zip(
-                speakers.names, speakers.persons, speakers.groups, strict=True
-            )
-            if not speakers.lone[group]
-        }
-        return sum(count > 1 for count in Counter(name for name, _ in people).values())
+def _add_profiles(comparison: Comparison, sample: Sample) -> None:
+    method = f"profile-{sample.speech.coder_name}"
+    comparison.samples.append(sample)
+    comparison.profiles[method] = Profiles.of(*sample)
+    comparison.findings.append(_assess(comparison, method, comparison.profiles[method]))
+
+
+def _add_papers_method(comparison: Comparison) -> None:
+    (speech, speakers, simulated), settings = comparison.samples[-1], comparison.settings
+    try:
+        contexts = Contexts.of(speech, speakers, settings["core"], settings["seed"], simulated)
+    except ProsodyError as error:
+        comparison.notes.append(str(error))
+        return
+    comparison.findings.append(_assess(comparison, "paper", contexts))
+    comparison.findings[-1].core = contexts.core
+
+
+def _assess(comparison: Comparison, method: str, measure: Profiles | Contexts) -> Finding:
+    speech, speakers, _ = comparison.samples[-1]
+    drawing = {name: comparison.settings[name] for name in ("resamples", "seed")}
+    return assess(method, speech.coder, measure.between, speakers, **drawing)
+
+
+def _add_trained(comparison: Comparison, given: MelodyInputs, samples: list[Sample]) -> None:
+    backend, seed, core = (comparison.settings[name] for name in ("backend", "seed", "core"))
+    models = dict(given.models)
+    if samples:
+        models |= train_groups(samples[-1].speech, samples[-1].speakers, backend, seed)
+    if given.models:
+        comparison.groups = [name for name in given_groups(given) if name in models]
+    finding = compare_models({name: models[name] for name in comparison.groups}, core)
+    if not given.models:
+        add_own_distances(finding, samples[-1].speech, samples[-1].speakers, backend, seed)
+    comparison.findings.append(finding)

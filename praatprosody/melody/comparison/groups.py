@@ -2,17 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from praatprosody.corpus.columns import find_column
 from praatprosody.corpus.outputs import Outputs
+from praatprosody.corpus.run import Run
 from praatprosody.errors import ProsodyError
 from praatprosody.melody.coded_speech import CodedSpeech
-from praatprosody.melody.inputs import Heard, MelodyInputs
+from praatprosody.melody.inputs import NO_MELODY, Heard, MelodyInputs
 from praatprosody.speech.units import Floats, Seconds
 
 LEAST_SPEECH: Seconds = 4.0
+
+_TOO_LITTLE = "Its group has too little speech."
 
 
 def check_groups(given: MelodyInputs, by: str | None, skip: Seconds) -> None:
@@ -29,13 +33,24 @@ def given_groups(given: MelodyInputs) -> list[str]:
     return list(dict.fromkeys(name for own in given.groups().values() for name in own))
 
 
+class Groups(NamedTuple):
+    """The speech in each coder's symbols, and the `group`, `file` and `cause` of the rest."""
+
+    speech: list[CodedSpeech]
+    left_out: list[dict[str, str]]
+
+
 def read_groups(
     run: Outputs, given: MelodyInputs, coders: Sequence[str], by: str | None, skip: Seconds
-) -> list[CodedSpeech]:
-    """Return the speech in each coder's symbols. A group with too little fails, and is left out."""
+) -> Groups:
+    """Code the speech. A group with too little fails, and is left out."""
     for columns in given.columns(run) if by else []:
         find_column(str(by), columns, ["speaker"], "`by=`")
     voices: list[Heard] = []
+    groups_of_files = {
+        source.file: source.columns.get(by, "") if by else given.sounds[source.input][0]
+        for source in (run.found if isinstance(run, Run) else [])
+    }
     seconds: dict[str, Floats] = defaultdict(lambda: np.zeros(len(coders)))
     for voice in given.hear(run, coders, skip):
         talk = voice.talk
@@ -60,12 +75,26 @@ def read_groups(
             f'The group "{lost[0]}" has no speech or too little, which leaves fewer than two.'
         )
     _check_two([*groups, *given.models], by)
+    left_out = [
+        {"group": groups_of_files.get(file, ""), "file": file, "cause": fate["message"]}
+        for file, fate in run.files.items()
+        if fate["status"] == "failed" and file not in lost
+    ]
+    used = {
+        (v.talk.group, v.talk.file) for v in voices if v.codes[0].text and v.talk.group in groups
+    }
+    left_out += [
+        {"group": group, "file": file, "cause": _TOO_LITTLE if group in lost else NO_MELODY}
+        for group, file in dict.fromkeys((voice.talk.group, voice.talk.file) for voice in voices)
+        if (group, file) not in used
+    ]
     voices = [voice for voice in voices if voice.talk.group not in lost]
-    return [
+    speech = [
         CodedSpeech.of(coder, groups, [(v.talk, v.codes[n]) for v in voices if v.codes[n].text])
         for n, coder in enumerate(coders)
         if groups
     ]
+    return Groups(speech, left_out)
 
 
 def _check_two(groups: Sequence[str], by: str | None = None) -> None:

@@ -1,4 +1,4 @@
-"""What resampling deals out whole: speakers or, where they are unknown, recordings."""
+"""The units of resampling: speakers or, where they are unknown, recordings."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -32,8 +32,8 @@ class Side(NamedTuple):
 class Speakers:
     """Each speaker's name, group, and `person`, which is equal for one person in two groups.
 
-    A group with one speaker has nobody to deal. It is `lone`, and stretches of its recordings
-    stand in for speakers, so that its own noise can still be taken out of a distance.
+    A group with one speaker is `lone`, and cannot be tested. Stretches of its recordings stand in
+    for speakers, so that its own noise can still be taken out of a distance.
     """
 
     names: list[str]
@@ -77,6 +77,9 @@ class Speakers:
         """From 0 to 1: in proportion to a little speech, and the same for anybody with plenty."""
         return self.seconds / (self.seconds + HALF_WEIGHT_SECONDS)
 
+    def of_talk(self, speech: CodedSpeech) -> Indices:
+        return self.of_unit[np.flatnonzero(np.diff(speech.unit_talks, prepend=-1))]
+
     def units(self, members: Indices) -> Indices:
         return np.flatnonzero(np.isin(self.of_unit, members))
 
@@ -89,7 +92,7 @@ class Speakers:
     def permuted(
         self, first: int, second: int, count: int, random: np.random.Generator
     ) -> tuple[Side, Side]:
-        """Deal two groups' speakers as they are, and `count` times anew.
+        """Return two groups as they are, and then `count` times with their speakers shuffled.
 
         Whoever is in both groups has their two parts swapped or not.
         """
@@ -100,11 +103,11 @@ class Speakers:
         dealt[1:, free] = random.permuted(dealt[1:, free], axis=1)
         dealt[1:, one] = random.random((count, len(one))) < 0.5
         dealt[:, other] = ~dealt[:, one]
-        return Side(members, dealt.astype(np.float64)), Side(members, (~dealt).astype(np.float64))
+        return Side(members, dealt.astype(np.float32)), Side(members, (~dealt).astype(np.float32))
 
     def bootstrapped(self, count: int, random: np.random.Generator) -> list[Side]:
         """Weigh every person at random (Rubin's Bayesian bootstrap), which empties no group."""
-        shares = random.standard_exponential((count, self.persons.max() + 1))
+        shares = random.standard_exponential((count, self.persons.max() + 1), np.float32)
         return [Side(members, shares[:, self.persons[members]]) for members in self.members]
 
     def halved(self, group: int, count: int, random: np.random.Generator) -> tuple[Side, Side]:

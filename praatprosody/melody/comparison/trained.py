@@ -35,7 +35,7 @@ def compare_models(models: Mapping[str, MelodyModel], size: int) -> Finding:
     low, high, p = np.full((3, len(distances)), np.nan)
     method, own = f"paper-{first.backend.partition(':')[0]}", np.full((len(models), 2), np.nan)
     unsampled = np.empty((0, len(distances)))
-    return Finding(method, first.coder, distances, low, high, p, own, unsampled, core)
+    return Finding(method, first.coder, distances, distances, low, high, p, own, unsampled, core)
 
 
 def add_own_distances(

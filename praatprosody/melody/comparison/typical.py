@@ -1,13 +1,13 @@
-"""What sets each group apart: its most typical contours with examples, and profile features."""
+"""Each group's most typical contours, with examples."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from praatprosody.melody.coded_speech import CodedSpeech
-from praatprosody.melody.comparison.features import Counts, count_ngrams, ngrams_of
+from praatprosody.melody.comparison.features import count_ngrams, ngrams_of
 from praatprosody.melody.comparison.speakers import Speakers
 from praatprosody.speech.coding import Ngram
 from praatprosody.speech.units import Floats, Seconds
@@ -25,14 +25,17 @@ class Typical(NamedTuple):
     """Rates are per 1000 symbols. `score` is their difference over a cautious standard error."""
 
     group: int
-    name: Any
+    ngram: Ngram
     rate: float
     others: float
     score: float
 
 
 class Example(NamedTuple):
-    """A contour in a recording, and the part of its unit that is worth hearing with it."""
+    """A contour in a recording, and the part of its unit that is worth hearing with it.
+
+    `talk` is a number among the speech's talks.
+    """
 
     talk: int
     start: Seconds
@@ -40,16 +43,12 @@ class Example(NamedTuple):
     around: tuple[Seconds, Seconds]
 
 
-def typical_contours(speech: CodedSpeech, speakers: Speakers) -> list[Typical]:
-    found = [count_ngrams(speech, speakers.of_unit, length) for length in LENGTHS]
-    names = [ngram for counts in found for ngram in counts.names]
-    counts = Counts(names, sparse.hstack([counts.table for counts in found], "csr"))
-    return list(most_typical(counts, np.bincount(speakers.of_unit, speech.lengths), speakers))
-
-
-def most_typical(counts: Counts, symbols: Any, speakers: Speakers) -> Iterator[Typical]:
+def typical_contours(speech: CodedSpeech, speakers: Speakers) -> Iterator[Typical]:
     """Rank what a group has more of than the mean of the other groups, speaker by speaker."""
-    table = sparse.csr_array(counts.table)
+    found = [count_ngrams(speech, speakers.of_unit, length) for length in LENGTHS]
+    ngrams = [ngram for counts in found for ngram in counts.names]
+    table = sparse.csr_array(sparse.hstack([counts.table for counts in found]))
+    symbols = np.bincount(speakers.of_unit, speech.lengths)
     rates, weights = sparse.diags_array(1000 / symbols) @ table, speakers.weights
     variance = (weights @ rates.power(2) - (weights @ rates) ** 2 / weights.sum()) / len(weights)
     # Of thousands of rare contours some always fall to one group, so they need more to show.
@@ -66,9 +65,7 @@ def most_typical(counts: Counts, symbols: Any, speakers: Speakers) -> Iterator[T
         scores *= widespread & (table[members].sum(axis=0) >= FEWEST_TIMES)
         for best in np.argsort(-scores.round(9), kind="stable")[:SHOWN]:
             if scores[best] > 1e-6:
-                yield Typical(
-                    group, counts.names[best], means[group, best], others[best], scores[best]
-                )
+                yield Typical(group, ngrams[best], means[group, best], others[best], scores[best])
 
 
 def find_examples(

@@ -1,22 +1,35 @@
 """A method's distances, with intervals, tests and each group's distance to itself."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
-from praatprosody.melody.comparison.core import Core
 from praatprosody.melody.comparison.speakers import Side, Speakers
+from praatprosody.speech.coding import Ngram
 from praatprosody.speech.units import Floats
 
-# For each row of two sides: their squared distance, and the statistic that tests it.
-Between = Callable[[Side, Side], tuple[Floats, Floats]]
-
+LEVEL = 0.05
 SPLITS = 200
 
 _AT_ONCE = 250
-_TIE = 1e-4  # a permutation that deals the groups as they were must count, rounding or not
+_TIE = 1e-4  # a permutation that leaves the groups as they were must count, despite rounding
+
+Core = dict[Ngram, list[int]]
+
+
+class Gap(NamedTuple):
+    """Squared distances, for each row of two sides. Chance ones grow in proportion to `noise`."""
+
+    squared: Floats
+    noise: Floats
+    with_rooms: Floats
+
+
+Between = Callable[[Side, Side], Gap]
 
 
 @dataclass(eq=False)
@@ -30,6 +43,7 @@ class Finding:
     method: str
     coder: str
     distances: Floats
+    with_rooms: Floats
     low: Floats
     high: Floats
     p: Floats
@@ -37,13 +51,13 @@ class Finding:
     resampled: Floats
     core: Core = field(default_factory=dict)
 
-    @property
-    def p_holm(self) -> Floats:
-        """Holm's correction for the number of pairs that were tested."""
-        order = np.argsort(self.p)[: np.isfinite(self.p).sum()]
-        corrected = np.full(len(self.p), np.nan)
-        corrected[order] = np.maximum.accumulate(self.p[order] * np.arange(len(order), 0, -1))
-        return corrected.clip(max=1)
+
+def holm(p: Floats) -> Floats:
+    """Correct p-values for their number (Holm 1979). NaN is no test."""
+    order = np.argsort(p)[: np.isfinite(p).sum()]
+    corrected = np.full(len(p), np.nan)
+    corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1))
+    return corrected.clip(max=1)
 
 
 def assess(
@@ -52,32 +66,58 @@ def assess(
     random = np.random.default_rng(seed)
     pairs = list(combinations(range(len(speakers.members)), 2))
     whole = [Side.whole(members) for members in speakers.members]
-    squared = np.concatenate([between(whole[a], whole[b])[0] for a, b in pairs])
+    squared, _, with_rooms = np.hstack([between(whole[a], whole[b]) for a, b in pairs])
+    p, chance = np.transpose(
+        [permutation_test(between, speakers, pair, resamples, random) for pair in pairs]
+    )
 
-    as_large, resampled = np.zeros(len(pairs)), []
-    for count in _batches(resamples):
-        sides = speakers.bootstrapped(count, random)
-        resampled.append(np.transpose([between(sides[a], sides[b])[0] for a, b in pairs]))
-        for pair, (a, b) in enumerate(pairs):
-            if speakers.lone[a] or speakers.lone[b]:
-                as_large[pair] = np.nan
-                continue
-            _, scores = between(*speakers.permuted(a, b, count, random))
-            as_large[pair] += np.sum(scores[1:] >= scores[0] - _TIE * (1 + abs(scores[0])))
-
-    spread = np.vstack(resampled)
+    batches = (speakers.bootstrapped(count, random) for count in _batches(resamples))
+    spread = np.hstack([[between(own[a], own[b]).squared for a, b in pairs] for own in batches]).T
     # Resampling adds noise of its own to a distance, so the interval is laid around the estimate.
     low, middle, high = np.quantile(spread, [0.025, 0.5, 0.975], axis=0)
-    ends = np.sqrt(np.maximum(squared + np.array([low, high]) - middle, 0))
+    ends = np.array([_lower_end(squared, middle - low, chance), squared + high - middle])
+    ends = np.sqrt(np.maximum(ends, 0))
     varies = [len(members) > 1 for members in speakers.members]
     ends[:, [not (varies[a] and varies[b]) for a, b in pairs]] = np.nan
     own = np.full((len(whole), 2), np.nan)
     for group in np.flatnonzero(varies).tolist():
-        halves = np.sqrt(np.maximum(between(*speakers.halved(group, SPLITS, random))[0], 0))
+        halves = between(*speakers.halved(group, SPLITS, random)).squared.clip(0) ** 0.5
         own[group] = halves.mean(), np.quantile(halves, 0.95)
-    p = (as_large + 1) / (resamples + 1)
     support = _root(spread) if all(varies) else spread[:0]
-    return Finding(method, coder, _root(squared), ends[0], ends[1], p, own, support)
+    distances = _root(squared), _root(with_rooms)
+    return Finding(method, coder, *distances, ends[0], ends[1], p, own, support)
+
+
+def permutation_test(
+    between: Between,
+    speakers: Speakers,
+    pair: tuple[int, int],
+    resamples: int,
+    random: np.random.Generator,
+) -> tuple[float, float]:
+    """Permute speakers. Return p, and the squared distance above which p is under `LEVEL`."""
+    if any(speakers.lone[group] for group in pair):
+        return math.nan, math.nan
+    batches = []
+    for count in _batches(resamples):
+        squared, noise, _ = between(*speakers.permuted(*pair, count, random))
+        batches.append(squared[1:] / noise[1:] * noise[0] + _TIE * (noise[0] + abs(squared[0])))
+    chance = np.sort(np.concatenate(batches))
+    most_as_large = math.ceil(round(LEVEL * (resamples + 1), 9)) - 2
+    return (np.sum(chance >= squared[0]) + 1) / (resamples + 1), chance[-1 - most_as_large]
+
+
+def _lower_end(squared: Floats, margin: Floats, chance: Floats) -> Floats:
+    """Return the least true value that could have given each estimate.
+
+    An estimate's error grows with the true value: from `chance` at 0, to the bootstrap's `margin`
+    at the estimate. So an interval leaves out 0 exactly when the test is significant.
+    """
+    chance = np.maximum(chance, 0)
+    growth = np.maximum(margin**2 - chance**2, 0) / np.maximum(squared, 1e-12)
+    error = np.sqrt(growth * np.maximum(squared, 0) + growth**2 / 4 + chance**2) - growth / 2
+    tested = np.where(squared > chance, squared - error, 0)
+    return np.where(np.isnan(chance), squared - margin, tested)
 
 
 def _batches(total: int) -> Iterator[int]:
