@@ -28,7 +28,8 @@ SP2_FIELDS = r"\w+/(?P<language>\w\w)_(?P<speaker>\w+)_(?P<item>[A-Z]\d\d)(?P<co
 COMMANDS = {"cross": "cross.csv", "ablate": "ablation.csv", "divergence": "divergence.csv"}
 (SHIPPED,) = prominence.Model.load().versions
 RUN = {"jobs": 1, "quiet": True}
-PAGES = sorted((Path(__file__).parents[1] / "docs" / "evidence").glob("*.md"))
+EVIDENCE = Path(__file__).parents[1] / "docs" / "evidence"
+PAGES = [EVIDENCE / "prominence-paper.md", EVIDENCE / "adapting.md"]
 
 
 def markdown(rows):
@@ -40,8 +41,9 @@ def markdown(rows):
 
 
 def update_docs(table):
-    """Replace the table that has the same header."""
-    old = re.compile(rf"^{re.escape(table.splitlines()[0])}\n(?:\|.*\n)*", re.MULTILINE)
+    """Replace the table whose first two headings are the same."""
+    start = "|".join(table.split("|")[:3])
+    old = re.compile(rf"^{re.escape(start)}.*\n(?:\|.*\n)*", re.MULTILINE)
     (page,) = (page for page in PAGES if old.search(page.read_text("utf-8")))
     page.write_text(old.sub(lambda _: table, page.read_text("utf-8")), "utf-8")
 
