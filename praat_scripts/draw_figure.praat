@@ -1,8 +1,7 @@
 form Draw prosody
     real From_time_(s) 0.0
     real To_time_(s) 0.0 (= all)
-    comment Leave the word tier empty to find it by its usual names.
-    sentence Word_tier
+    sentence Word_tier_(empty_=_find_it)
     comment Name your own tiers to show them too: phones; tones
     sentence Tiers_to_show
     comment A pitch range such as 75-300 gives all figures one axis.
@@ -13,7 +12,8 @@ form Draw prosody
     optionmenu Melody_coder 1
         option @coders
         option none
-    optionmenu Prominence_model 1
+    #menu sentence Coder_options_(name=value,_...)
+    optionmenu Model 1
         option @prominence_models
 endform
 include job.praat
@@ -24,6 +24,7 @@ include job.praat
 @set: "f0_range", pitch_range$
 @set: "spectrogram", string$ (waveform_and_spectrogram)
 @set: "overlay", string$ (overlay)
-@set: "coder", melody_coder$
-@set: "model", prominence_model$
+@choice: "coder", melody_coder$
+#menu @set: "coder_options", coder_options$
+@choice: "model", model$
 @onObjects: "draw"

@@ -5,9 +5,34 @@ procedure set: .name$, .value$
     job$ = job$ + .name$ + tab$ + replace$ (.value$, newline$, " ", 0) + newline$
 endproc
 
+# In a menu, what follows the colon only explains the choice.
+procedure choice: .name$, .value$
+    @set: .name$, replace_regex$ (.value$, ": .*", "", 1)
+endproc
+
+# Praat turns an empty field that has a Browse button into its working folder, with a final slash.
 procedure folder: .name$, .value$, .question$
-    if .value$ = ""
+    .bare$ = replace_regex$ (.value$, "[/\\]$", "", 1)
+    .isWorking = .bare$ = defaultDirectory$ or .bare$ = shellDirectory$ or .bare$ = homeDirectory$
+    if .value$ = "" or endsWith (.value$, "(click Browse)") or .isWorking and .bare$ <> .value$
+        .value$ = "?"
+    endif
+    @otherFolder: .name$, .value$, .question$
+endproc
+
+procedure otherFolder: .name$, .value$, .question$
+    if .value$ = "?"
         .value$ = chooseDirectory$: .question$
+        if .value$ = ""
+            exitScript ()
+        endif
+    endif
+    @set: .name$, .value$
+endproc
+
+procedure file: .name$, .value$, .question$
+    if .value$ = "?"
+        .value$ = chooseReadFile$: .question$
         if .value$ = ""
             exitScript ()
         endif

@@ -35,6 +35,14 @@ endfor
 for i to count
     plusObject: chosen [i]
 endfor
+if not with_objects
+    # A figure must not cover what is drawn already.
+    Save as praat picture file: stem$ + "-picture"
+    info$ = Picture info
+    job$ = job$ + "left" + tab$ + extractWord$ (info$, "Outer viewport left: ") + newline$
+    job$ = job$ + "right" + tab$ + extractWord$ (info$, "Outer viewport right: ") + newline$
+    job$ = job$ + "top" + tab$ + extractWord$ (info$, "Outer viewport top: ") + newline$
+endif
 writeFile: stem$ + "-job.txt", job$
 
 python$ = readFile$ ("python.txt")
@@ -67,5 +75,6 @@ for i to count
     deleteFile: stem$ + "-" + string$ (i)
 endfor
 deleteFile: stem$ + "-job.txt"
+deleteFile: stem$ + "-picture"
 deleteFile: stem$ + "-reply.praat"
 deleteFile: stem$ + "-error.txt"

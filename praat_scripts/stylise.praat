@@ -1,17 +1,16 @@
 form Stylise and resynthesise
-    comment Leave the word tier empty to find it by its usual names.
-    sentence Word_tier
+    sentence Word_tier_(empty_=_find_it)
     optionmenu Melody_coder 1
         option @decoding_coders
-    comment Options go as name=value, name=value. For example: silence=0.3
-    sentence Coder_options
+    sentence Coder_options_(name=value,_...)
     optionmenu Pitch 1
-        option automatic
+        option automatic #scripts
+        #menu option automatic: a selected Pitch, or ours
         option @trackers
 endform
 include job.praat
 @set: "tier", word_tier$
-@set: "coder", melody_coder$
+@choice: "coder", melody_coder$
 @set: "coder_options", coder_options$
-@set: "tracker", pitch$
+@choice: "tracker", pitch$
 @onObjects: "stylise"

@@ -21,7 +21,8 @@ class Form(NamedTuple):
 
     `ending` ends the name of the results folder, where the user leaves that to us. `answers` are
     those that the form starts with, where they differ from Python's defaults. With `subfolders`,
-    each subfolder of the folder is an input.
+    each subfolder of the folder is an input. With `leads_on`, the next form offers the results
+    folder, and else the folder itself.
 
     Praat's `runScript:` gives every answer in order, so a form that scripts call cannot gain a
     field. `script` is the file name of such a form, followed by its fields.
@@ -34,6 +35,7 @@ class Form(NamedTuple):
     folder: str = "the folder of sounds and TextGrids"
     subfolders: bool = False
     script: Sequence[str] = ()
+    leads_on: bool = False
 
 
 class Declaration(NamedTuple):

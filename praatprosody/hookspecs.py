@@ -47,6 +47,7 @@ class ContourCoder(Plugin, Protocol):
     And it may declare, as class variables:
 
     - ``movements = True``: tokens give the size of a movement, and not its height;
+    - ``label = "rises and falls"``: a few words after its name in Praat's menus;
     - ``letters = True``: a contour is written without spaces, as `b=C`;
     - ``companion = "scales"``: a coder that `melody compare` adds, and that then leads;
     - ``uses_speaker = False``: `code` ignores the speaker, so no files need to be pooled first.

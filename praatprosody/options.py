@@ -6,7 +6,7 @@ import math
 import re
 import types
 import typing
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
 from praatprosody.errors import ProsodyError
@@ -37,6 +37,9 @@ class Option:
     group: str = ""  # the heading under which that help lists it
     label: str = ""  # its name in a form, if that is not the keyword
     hint: str = ""  # a line above its field in a form
+    note: str = ""  # a few words in brackets after its name in a form
+    # What the choices of its menu in a form mean. The choice for None is "automatic".
+    meanings: Mapping[str, str] = dataclasses.field(default_factory=dict, hash=False)
     plugin: str = ""  # the kind of plugin that it names
     model: str = ""  # the kind of saved model that it names
     positional: bool = False  # the shell takes it without a flag

@@ -67,6 +67,7 @@ class Intsint:
     """Momel's target points as INTSINT tones: Top, Mid, Bottom, Higher, Lower, Up, Down, Same."""
 
     name: ClassVar[str] = "intsint"
+    label: ClassVar[str] = "tones such as T, M, B"
 
     floor: float = option(50.0, "lowest target in Hz", least=1)
     ceiling: float = option(600.0, "highest target in Hz", least=100)

@@ -52,6 +52,7 @@ class Scales:
     """Quick, medium and slow movement every 50 ms, as gentle (f, r) or steep (F, R): Rrf."""
 
     name: ClassVar[str] = "scales"
+    label: ClassVar[str] = "slope of syllable to phrase"
 
     frame: float = option(0.05, "length of a frame in seconds", least=0.02, most=1)
     finest: float = option(0.02, "smoothing of the quickest scale in seconds", least=0.01, most=1)

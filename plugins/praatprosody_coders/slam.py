@@ -44,6 +44,7 @@ class Slam:
     """A label for each interval or unit: its first and last level, and any salient peak (mlh2)."""
 
     name: ClassVar[str] = "slam"
+    label: ClassVar[str] = "levels at start, end, peak"
 
     tier: str = option("", "tier whose labelled intervals are coded; empty: interpausal units")
     key_tier: str = option("", "tier whose intervals set the key; empty: the speaker's mean")

@@ -43,6 +43,7 @@ class Slopes:
     """Rises (a-z), falls (A-Z) and levels (=) by their size in semitones: 2, 0, -3 is b=C."""
 
     name: ClassVar[str] = "slopes"
+    label: ClassVar[str] = "dbD = up 4, up 2, down 4 st"
     uses_speaker: ClassVar[bool] = False
     movements: ClassVar[bool] = True
     letters: ClassVar[bool] = True
@@ -118,6 +119,7 @@ class TimedSlopes(Slopes):
     """Slopes with their length in frames: b2 =1 C5."""
 
     name: ClassVar[str] = "slopes-timed"
+    label: ClassVar[str] = "with their lengths"
     letters: ClassVar[bool] = False
     companion: ClassVar[str] = ""
 

@@ -16,6 +16,7 @@ class TierLabels:
     """The labels of one of your tiers, such as a ToBI transcription."""
 
     name: ClassVar[str] = "tier"
+    label: ClassVar[str] = "your labels; needs tier=NAME"
 
     tier: str = field(metadata={"help": "the tier of points or intervals that holds the symbols"})
     pause: float | None = pause_option()

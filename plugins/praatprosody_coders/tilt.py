@@ -51,6 +51,7 @@ class Tilt:
     """Rise-fall events by their shape (R, Rf, RF, rF, F), size (1-4) and peak level: RF2h."""
 
     name: ClassVar[str] = "tilt"
+    label: ClassVar[str] = "shapes of rises and falls"
 
     tier: str = option("", "tier that marks the events; empty: the contour's own peaks")
     skip: str = option("c sil", "labels on that tier that are not events, parted by spaces")

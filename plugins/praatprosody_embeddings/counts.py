@@ -22,6 +22,7 @@ class Counts(Settings):
     """Vectors from exact counts over all segmentations: fast, and with no seed."""
 
     name: ClassVar[str] = "counts"
+    label: ClassVar[str] = "quick, always the same"
 
     contexts: int = option(300, "how many frequent contours serve as context", least=1, most=2000)
 

@@ -19,6 +19,7 @@ class Word2Vec(Settings):
     """Skip-gram vectors of randomly cut contours, as in the paper."""
 
     name: ClassVar[str] = "word2vec"
+    label: ClassVar[str] = "the published method"
 
     epochs: int = option(5, "passes over all the segmentations", least=1, most=1000)
     negative: int = option(5, "noise contours drawn for each true neighbour", least=1, most=100)

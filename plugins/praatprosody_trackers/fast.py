@@ -22,6 +22,7 @@ class Fast:
     """Many times faster than Praat's, from creak to children's voices with no range to set."""
 
     name: ClassVar[str] = "fast"
+    label: ClassVar[str] = "ours, for any voice"
     streams: ClassVar[bool] = True
 
     floor: float = option(45.0, "lowest F0 in Hz", least=40, most=1000)

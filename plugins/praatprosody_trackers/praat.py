@@ -20,6 +20,7 @@ class Praat:
     """Praat's autocorrelation or cross-correlation (Boersma 1993), in the voice's own range."""
 
     name: ClassVar[str] = "praat"
+    label: ClassVar[str] = "Praat's own method"
     streams: ClassVar[bool] = True
 
     method: Literal["ac", "cc"] = option("ac", "autocorrelation or cross-correlation")

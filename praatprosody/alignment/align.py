@@ -53,8 +53,9 @@ class AlignOptions(CorpusOptions, total=False):
     Form(
         "Align transcripts",
         "aligned",
-        ("language", "dictionary", "tier", "model", "name", "fields"),
+        ("language", "dictionary", "tier", "fields"),
         folder="the folder of sounds and transcripts",
+        leads_on=True,
     ),
     without=("tracker", "pitch", "with_tier", "pauses"),
 )
@@ -69,12 +70,16 @@ def align(
         Option(
             "Take pronunciations from eSpeak: en, de, Italian... Default: letters serve as phones.",
             metavar="CODE",
-            hint="Leave the language empty to use the letters as phones, or give one such as en.",
+            hint="With no language (en, de, Italian...), letters serve as phones.",
         ),
     ] = None,
     dictionary: Annotated[
         str | Path | None,
-        Option("Take pronunciations from this dictionary, in MFA's format.", metavar="FILE"),
+        Option(
+            "Take pronunciations from this dictionary, in MFA's format.",
+            metavar="FILE",
+            label="Dictionary",
+        ),
     ] = None,
     model: Annotated[
         str | Path | Model | None,

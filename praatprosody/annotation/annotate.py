@@ -39,9 +39,10 @@ AUTO, NO_CODER = "auto", "none"
     Form(
         "Annotate folder",
         "annotated",
-        ("tier", "fields", "metadata", "with_tier", "pitch", "coder", "model"),
+        ("tier", "pauses", "fields", "metadata", "with_tier", "pitch", "coder", "model"),
         answers={"coder": None},
         script=("annotate_folder", "tier", "fields", "coder", "model"),
+        leads_on=True,
     ),
 )
 def annotate(

@@ -8,14 +8,18 @@ from praatprosody.corpus.findings import NOT_USED, Finding, inspect
 from praatprosody.corpus.options import CorpusOptions, Recordings, out_option
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
-from praatprosody.declaration import command
+from praatprosody.declaration import Form, command
 from praatprosody.options import Option
 from praatprosody.report.check import describe_contents, describe_findings
 
 _QUICK_BYTES = 300e6  # a corpus of this size is read through in a few seconds
 
 
-@command("check recordings", without=["scheduler"])
+@command(
+    "check recordings",
+    Form("Check folder", "problems", ("tier", "pauses", "fields", "metadata", "thorough")),
+    without=["scheduler"],
+)
 def check(
     inputs: Recordings,
     out: Annotated[
@@ -23,7 +27,10 @@ def check(
         out_option("Also write every finding to problems.csv here.", required=False),
     ] = None,
     *,
-    thorough: Annotated[bool, Option("Read every sample, also of a large corpus.")] = False,
+    thorough: Annotated[
+        bool,
+        Option("Read every sample, also of a large corpus.", label="Read every sound to its end"),
+    ] = False,
     **options: Unpack[CorpusOptions],
 ) -> Result:
     """Report hours, speakers, tiers, unpaired files and problems; the table is `problems.csv`.

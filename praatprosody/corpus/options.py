@@ -24,7 +24,8 @@ def out_option(help: str, metavar: str = "DIR", *, required: bool = True) -> Opt
 
 
 def coder_option(help: str) -> Option:
-    return Option(help, metavar=PLUGIN, label="Melody coder", plugin="coder")
+    meanings = {"automatic": "the usual, or as before"}
+    return Option(help, metavar=PLUGIN, label="Melody coder", plugin="coder", meanings=meanings)
 
 
 Recordings = Annotated[
@@ -46,7 +47,7 @@ ModelName = Annotated[
     Option(
         "Also save the model under this name, for `model=` and Praat.",
         metavar="NAME",
-        label="Model name",
+        label="Save the model as",
     ),
 ]
 Overwrite = Annotated[
@@ -71,7 +72,7 @@ class CorpusOptions(TypedDict, total=False):
             metavar="NAME",
             group=_CORPUS,
             label="Word tier",
-            hint="Leave the word tier empty to find it by its usual names.",
+            note="empty = find it",
         ),
     ]
     pauses: Annotated[
@@ -82,6 +83,7 @@ class CorpusOptions(TypedDict, total=False):
             metavar="LABEL",
             group=_CORPUS,
             label="Pause labels",
+            note="besides the usual",
         ),
     ]
     channel: Annotated[
@@ -96,7 +98,7 @@ class CorpusOptions(TypedDict, total=False):
             'Read columns from paths: "{speaker}/{item}".',
             metavar="PATTERN",
             group=_COLUMNS,
-            hint="Fields read speakers and conditions from paths: {speaker}/{item}",
+            hint="Fields make columns from names: {speaker}/{item}_{condition}",
         ),
     ]
     metadata: Annotated[
@@ -115,6 +117,7 @@ class CorpusOptions(TypedDict, total=False):
             metavar="NAME",
             group=_COLUMNS,
             label="Tiers as columns",
+            note="name; name",
         ),
     ]
     tracker: Annotated[
@@ -133,7 +136,7 @@ class CorpusOptions(TypedDict, total=False):
             "Your corrected Pitch or PitchTier files.",
             metavar="DIR",
             group=_PITCH,
-            label="Pitch folder",
+            label="Corrected pitch",
         ),
     ]
     jobs: Annotated[

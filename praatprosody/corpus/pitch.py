@@ -12,7 +12,7 @@ from praatprosody.corpus.own_pitch import channel_stem
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.tracks import Channel
-from praatprosody.declaration import command
+from praatprosody.declaration import Form, command
 from praatprosody.io.audio import Audio
 from praatprosody.io.pitch import format_pitch, format_pitch_csv, format_pitch_tier
 from praatprosody.options import Option
@@ -24,13 +24,21 @@ _SUFFIXES = {"pitch": ".Pitch", "pitchtier": ".PitchTier", "csv": ".csv"}
 
 @command(
     "pitch recordings --out pitch --format csv",
+    Form("Track pitch", "pitch", ("tracker", "format"), folder="the folder of sounds"),
     without=["fields", "metadata", "with_tier"],
 )
 def track_pitch(
     inputs: Recordings,
     out: Out = None,
     *,
-    format: Annotated[PitchFormat, Option("A Pitch can be corrected in Praat's editor.")] = "pitch",
+    format: Annotated[
+        PitchFormat,
+        Option(
+            "A Pitch can be corrected in Praat's editor.",
+            label="Save as",
+            meanings={"pitch": "can be corrected", "csv": "a table"},
+        ),
+    ] = "pitch",
     **options: Unpack[CorpusOptions],
 ) -> Result:
     """Write F0 every 10 ms as a Pitch (with its other candidates), a PitchTier or CSV.

@@ -187,10 +187,15 @@ class LongTable:
 
 def as_columns(rows: Sequence[Row]) -> str:
     """Lay a table out as plain text, with numbers to three decimals."""
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    lines = [names, *([_shown(row.get(name)) for name in names] for row in rows)]
+    lines = shown_cells(rows)
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "".join("\n" + "  ".join(map(str.ljust, line, widths)).rstrip() for line in lines) + "\n"
+
+
+def shown_cells(rows: Sequence[Row]) -> list[list[str]]:
+    """Return the header and the rows as they are shown."""
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    return [names, *([_shown(row.get(name)) for name in names] for row in rows)]
 
 
 def _shown(value: Any) -> str:

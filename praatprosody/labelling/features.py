@@ -10,7 +10,7 @@ import numpy as np
 from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.options import Recordings, TableOut
 from praatprosody.corpus.result import Result
-from praatprosody.declaration import command
+from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
 from praatprosody.io.tables import Rows
 from praatprosody.labelling.conventions import Label
@@ -25,7 +25,14 @@ from praatprosody.speech.units import Floats
 Sums = dict[str, dict[Label, Floats]]
 
 
-@command("prominence features recordings --out features")
+@command(
+    "prominence features recordings --out features",
+    Form(
+        "Table of features",
+        "features",
+        ("task", "labels", "tier", "fields", "metadata", "features"),
+    ),
+)
 def features(
     inputs: Recordings,
     out: TableOut = None,

@@ -12,13 +12,23 @@ from praatprosody.options import Option, Spec
 
 _LABELS, _BASE = "Labels", "What to start from"
 LABELLED_FOLDER = "the corrected or labelled folder"
+CORPORA_FOLDER = "the folder that has a subfolder for each labelled corpus"
 
 TaskName = Literal["prominence", "boundary", "accent-type", "boundary-tone"]
 
+TASK_MEANINGS = {
+    "automatic": "the model's, or prominence",
+    "prominence": "which words stand out",
+    "boundary": "where phrases end",
+    "accent-type": "H*, L+H* and others",
+    "boundary-tone": "L%, H% or %",
+}
+
 
 def model_option(help: str, group: str = "") -> Option:
+    meanings = {"automatic": "the usual, or as before"}
     return Option(
-        help, metavar="FILE|NAME", group=group, label="Prominence model", model=MODEL_KIND
+        help, metavar="FILE|NAME", group=group, label="Model", model=MODEL_KIND, meanings=meanings
     )
 
 
@@ -29,6 +39,7 @@ Features = Annotated[
         "model's for types and tones; both for boundaries. See `plugins()`.",
         metavar="SET,...",
         label="Feature sets",
+        note="empty = the usual",
         plugin="features",
     ),
 ]
@@ -41,7 +52,12 @@ SplitBy = Annotated[
 ]
 By = Annotated[
     str | None,
-    Option("The column that names each corpus. Default: one for each input.", metavar="COLUMN"),
+    Option(
+        "The column that names each corpus. Default: one for each input.",
+        metavar="COLUMN",
+        label="Column of corpora",
+        note="optional",
+    ),
 ]
 TestSet = Annotated[
     Inputs | None, Option("Test on these recordings, and train on the others.", metavar="INPUT")
@@ -57,7 +73,12 @@ class LabelOptions(CorpusOptions, total=False):
 
     task: Annotated[
         TaskName | Task | None,
-        Option("What is labelled. Default: the task of `model=`, else prominence.", group=_LABELS),
+        Option(
+            "What is labelled. Default: the task of `model=`, else prominence.",
+            group=_LABELS,
+            label="What is labelled",
+            meanings=TASK_MEANINGS,
+        ),
     ]
     labels: Annotated[
         Names,
@@ -67,7 +88,7 @@ class LabelOptions(CorpusOptions, total=False):
             metavar="TIER",
             group=_LABELS,
             label="Label tier",
-            hint="Leave the label tier empty to use the marks that you have checked.",
+            note="empty = checked marks",
         ),
     ]
     prominent: Annotated[

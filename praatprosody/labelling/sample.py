@@ -23,7 +23,7 @@ from praatprosody.errors import ProsodyError
 from praatprosody.io.textgrid import format_textgrid
 from praatprosody.labelling.marking import units_of
 from praatprosody.labelling.model import DEFAULT_MODEL
-from praatprosody.labelling.options import TaskName
+from praatprosody.labelling.options import TASK_MEANINGS, TaskName
 from praatprosody.labelling.task import TASKS, Task, find_task
 from praatprosody.options import Option
 from praatprosody.report import labels as text
@@ -50,9 +50,10 @@ class Stretch(NamedTuple):
 @command(
     'sample recordings --out blind --fields "{speaker}/{item}" --annotators 2',
     Form(
-        "Draw a blind sample",
+        "Make a blind sample",
         "sample",
         ("task", "words", "annotators", "tier", "fields", "metadata"),
+        leads_on=True,
     ),
     without=("with_tier",),
 )
@@ -62,11 +63,23 @@ def sample(
     *,
     task: Annotated[
         TaskName | Task,
-        Option("What is to be labelled. Types and tones also serve for accents and phrase ends."),
+        Option(
+            "What is to be labelled. Types and tones also serve for accents and phrase ends.",
+            label="What to label",
+            meanings=TASK_MEANINGS,
+        ),
     ] = "prominence",
-    words: Annotated[int, Option("About how many words to draw.", least=1)] = 400,
+    words: Annotated[
+        int, Option("About how many words to draw.", label="Number of words", least=1)
+    ] = 400,
     annotators: Annotated[
-        int, Option("How many people will label them, each in a folder.", least=1, most=9)
+        int,
+        Option(
+            "How many people will label them, each in a folder.",
+            label="Number of annotators",
+            least=1,
+            most=9,
+        ),
     ] = 1,
     seed: Seed = 0,
     **options: Unpack[CorpusOptions],

@@ -16,7 +16,8 @@ from praatprosody.errors import ProsodyError, explain
 from praatprosody.folders import user_folder
 from praatprosody.io.atomic import write_whole
 from praatprosody.praat.job import Job
-from praatprosody.praat.on_folders import folders_of, run, show
+from praatprosody.praat.on_folders import drawings_of, folders_of, run, show
+from praatprosody.praat.picture import Drawing
 from praatprosody.praat.reply import Reply
 
 _PATIENCE = 2.0  # seconds for which Praat waits, in case the job is a short one
@@ -40,13 +41,13 @@ def start(job: Job, reply: Reply) -> None:
     elif not (folder / "end.json").exists():
         raise ProsodyError("The job crashed, or ran out of memory. Start it again to finish it.")
     else:
-        _load(folder, reply)
+        _load(job, reply, folder)
 
 
 def last_job(job: Job, reply: Reply) -> None:
     folder = _last()
     if (folder / "end.json").exists():
-        _load(folder, reply)
+        _load(job, reply, folder)
         return
     state, out = _read(folder / "state.json"), _read(folder / "job.json")["out"]
     if time.time() - (folder / "state.json").stat().st_mtime > _SILENT:
@@ -97,17 +98,19 @@ def work(folder: Path) -> None:
     try:
         result = run(Job(_read(folder / "job.json")), progress)
         end = {name: getattr(result, name) for name in ("out", "outputs", "failures", "summary")}
+        end["drawings"] = drawings_of(result)
     except Exception as error:
         end = {"error": explain(error)}
     _write(folder / "end.json", end)
 
 
-def _load(folder: Path, reply: Reply) -> None:
+def _load(job: Job, reply: Reply, folder: Path) -> None:
     end, reply.command = _read(folder / "end.json"), _read(folder / "job.json")["on_folder"]
     if "error" in end:
         raise ProsodyError(end["error"])
+    drawings = [Drawing(*own) for own in end.pop("drawings", [])]
     result = Result(**end | {"out": Path(end["out"])})
-    show(result, reply)
+    show(job, reply, result, drawings)
     for report in (name for name in result.outputs if name.endswith(".html")):
         start_detached(["-m", "webbrowser", "-t", Path(end["out"], report).as_uri()])
 

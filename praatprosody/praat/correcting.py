@@ -19,6 +19,7 @@ from praatprosody.io.praat_objects import call, object_from_bytes
 from praatprosody.io.textgrid import format_textgrid, grid_from_praat, read_textgrid
 from praatprosody.praat.editor_menus import STEPS
 from praatprosody.praat.job import Job
+from praatprosody.praat.last_folder import remember
 from praatprosody.praat.opening import open_editor, zoom
 from praatprosody.praat.reply import Reply, literal
 from praatprosody.speech.samples import find_samples
@@ -72,6 +73,8 @@ def review_start(job: Job, reply: Reply) -> None:
     queue, problems = review.review_queue(job.path("inputs"))
     if not queue:
         raise ProsodyError(problems[0] if problems else "Every file in this folder is checked.")
+    if job.flag("remember"):
+        remember(job.path("inputs"), job["plugin"])
     blind = ['Label the stretches that the tier "sample" shows.'] * _is_blind(queue[0].textgrid)
     reply.say([*problems, f"Files to go through: {len(queue)}.", *blind, *_HOW])
     rows = [entry._asdict() | dict.fromkeys(_STATE, "") for entry in queue]

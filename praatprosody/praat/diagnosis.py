@@ -64,7 +64,7 @@ def _installed(folders: list[Path]) -> Finding:
 def _try_praat(program: str, folder: Path | None) -> Iterator[Finding]:
     found = re.search(r"(\d+)\.(\d+)(?:\.(\d+))?", _output([program, "--version"]))
     version = tuple(int(part or 0) for part in found.groups()) if found else ()
-    least = (6, 3, 17) if sys.platform == "win32" else (6, 1)
+    least = (6, 3, 17) if sys.platform == "win32" else (6, 2, 4)
     if not found or version < least:
         yield Finding(
             False, f"{program} is not Praat {'.'.join(map(str, least))} or later. Update it."

@@ -9,7 +9,7 @@ import soundfile
 from praatprosody.annotation.pictures import AUTO, pictures
 from praatprosody.labelling.model import DEFAULT_MODEL
 from praatprosody.praat.job import Job
-from praatprosody.praat.picture import RESTORE_VIEWPORT, note_viewport, plain
+from praatprosody.praat.picture import RESTORE_PEN, RESTORE_VIEWPORT, note_viewport, plain
 from praatprosody.praat.reply import Reply, literal
 from praatprosody.report.utterance import SOUND_RATE, Excerpt, Picture, VoicePicture
 from praatprosody.speech.pitch import PitchTrack
@@ -30,7 +30,7 @@ def draw(job: Job, reply: Reply) -> None:
         job.bundles(),
         start=start or None,
         end=end or None,
-        coder=job["coder"],
+        coder=job.plugin("coder"),
         model=AUTO if job["model"] == DEFAULT_MODEL else job["model"],
         spectrogram=job.flag("spectrogram"),
         f0_range=job["f0_range"],
@@ -51,12 +51,7 @@ def draw(job: Job, reply: Reply) -> None:
         rows = (f"top + (bottom - top) * {row / len(found)}" for row in (number, number + 1))
         reply.lines.append(f"Select outer viewport: left, right, {', '.join(rows)}")
         _draw_picture(picture, reply)
-    reply.lines += [
-        RESTORE_VIEWPORT,
-        'Colour: {extractNumber (info$, "Red:"), extractNumber (info$, "Green:"), '
-        'extractNumber (info$, "Blue:")}',
-        'Line width: extractNumber (info$, "Line width:")',
-    ]
+    reply.lines += [RESTORE_VIEWPORT, *RESTORE_PEN]
 
 
 def _first_lines(picture: Picture, reply: Reply) -> list[Picture]:

@@ -5,13 +5,14 @@ from collections import defaultdict
 from dataclasses import replace
 
 import praatprosody as pp
+from praatprosody import contracts, registry
 from praatprosody.errors import ProsodyError
 from praatprosody.io.textgrid import grid_from_praat
 from praatprosody.melody.notation import as_numbers, as_text
 from praatprosody.praat.job import Job
 from praatprosody.praat.on_objects import done
 from praatprosody.praat.reply import Reply
-from praatprosody.speech.marks import find_marks
+from praatprosody.speech.marks import BOUNDARIES, CHECKED, MELODY, SCORES, STARS, TYPES, find_marks
 from praatprosody.speech.tiers import Grid
 
 THIS_SOUND = "this sound"
@@ -22,7 +23,7 @@ def editor_annotate(job: Job, reply: Reply) -> None:
     (bundle,) = bundles = job.bundles()
     shown = grid_from_praat(bundle.textgrid)
     tier = job["tier"] or _selected_tier(job, shown)
-    result = pp.annotate(bundles, coder=job["coder"], model=job["model"], tier=tier)
+    result = pp.annotate(bundles, coder=job.plugin("coder"), model=job.models, tier=tier)
     if not list(done(bundles, result, reply)):
         return
     before, grid = find_marks(shown), shown
@@ -45,7 +46,7 @@ def editor_melody(job: Job, reply: Reply) -> None:
         raise ProsodyError("Select a word or a stretch of the sound first.")
     (bundle,) = job.bundles()
     model = None if job["model"] == THIS_SOUND else pp.melody.MelodyModel.load(job.melody_model)
-    coder = model.coder if model else job["coder"]
+    coder = model.coder if model else job.plugin("coder")
     coded = pp.melody.code(bundle, coder=coder)
     if not list(done([bundle], coded, reply)):
         return
@@ -61,6 +62,8 @@ def editor_melody(job: Job, reply: Reply) -> None:
     tokens = tuple(voices[talker])
     numbers = f" ({numbers})" if (numbers := as_numbers(tokens, coder)) else ""
     reply.do("writeInfoLine", f"{start:.3f} to {end:.3f} s: {as_text(tokens, coder)}{numbers}")
+    if any(words := [contracts.describe(registry.coder(coder), token) for token in tokens]):
+        reply.say([", then ".join(words)])
     try:
         if model:
             reply.say(pp.melody.neighbours({job["model"]: model}, tokens, figure=None).summary)
@@ -76,5 +79,6 @@ def editor_melody(job: Job, reply: Reply) -> None:
 def _selected_tier(job: Job, grid: Grid) -> str | None:
     """A click on the stars, or on a point tier, does not mean that those are the words."""
     selected = grid.tiers[int(job["selected_tier"]) - 1]
-    ours = re.search(r"(^| - )(melody|prominence|prominence-score|checked)(-\d+)?$", selected.name)
+    roles = "|".join([MELODY, STARS, SCORES, CHECKED, TYPES, BOUNDARIES])
+    ours = re.search(rf"(^| - )({roles})(-\d+)?$", selected.name)
     return None if selected.points or ours else job["selected_tier"]

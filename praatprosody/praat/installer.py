@@ -2,21 +2,29 @@
 
 import re
 import sys
+import textwrap
 from contextlib import suppress
 from pathlib import Path
 
 from praatprosody import contracts, registry
+from praatprosody.errors import ProsodyError
 from praatprosody.io.atomic import write_whole
 from praatprosody.io.models import saved_models
+from praatprosody.labelling.model import Model
+from praatprosody.praat import last_folder
 from praatprosody.praat.editor_menus import editor_scripts
 from praatprosody.praat.forms import form_scripts
 from praatprosody.praat.job import NO_MODEL
+from praatprosody.praat.menu import menu_script
 from praatprosody.praat.reply import praat_text
-from praatprosody.praat.systems import cmd_prefix, own_plugin_folders
+from praatprosody.praat.systems import cmd_prefix, copies_of, own_plugin_folders
 from praatprosody.shipped import shipped
 
 _MANIFEST = "installed.txt"
 _MENU = re.compile(r"^( *option )@(\w+)$", re.MULTILINE)
+_MENU_ONLY = re.compile(r"^( *)#menu (.*\n)", re.MULTILINE)
+_SCRIPTS_ONLY = re.compile(r"^(.*) #scripts(?=\n)", re.MULTILINE)
+_LONGEST_CHOICE = 40  # letters
 
 
 def install(folder: str | Path | None = None) -> Path:
@@ -31,12 +39,6 @@ def install(folder: str | Path | None = None) -> Path:
     return targets[0]
 
 
-def copies_of(folder: str | Path | None) -> list[Path]:
-    """The plugins of Praat 6 and Praat 7 are kept alike. One in another place stands alone."""
-    own = own_plugin_folders()
-    return own if not folder or Path(folder).absolute() in own else [Path(folder).absolute()]
-
-
 def uninstall(folder: str | Path | None = None) -> list[Path]:
     """Remove the files that `install` wrote, and no others. Return the folders that had some."""
     return [
@@ -45,37 +47,69 @@ def uninstall(folder: str | Path | None = None) -> list[Path]:
 
 
 def plugin_files() -> dict[str, bytes]:
-    menus = _menus()
+    """A script with lines for the menu alone is written twice.
 
-    def fill(line: re.Match[str]) -> str:
-        return "\n".join(line[1] + choice for choice in menus[line[2]])
-
+    As it is, it keeps the fields and choices that users' scripts give to `runScript:`. As
+    menu_NAME, it has those lines too, and its choices are explained.
+    """
     files = sorted(shipped("praat/scripts").glob("*.praat"))
-    scripts = {file.name: file.read_text(encoding="utf-8") for file in files}
-    scripts |= form_scripts() | editor_scripts()
-    texts = {name: _MENU.sub(fill, script) for name, script in scripts.items()}
+    written = {file.name: file.read_text(encoding="utf-8") for file in files}
+    explained, bare = form_scripts()
+    for name, script in written.items():
+        bare[name] = _SCRIPTS_ONLY.sub(r"\1", _MENU_ONLY.sub("", script))
+        if _MENU_ONLY.search(script):
+            explained[f"menu_{name}"] = _MENU_ONLY.sub(r"\1\2", _SCRIPTS_ONLY.sub("", script))
+    menus = _menus()
+    texts = {name: _filled(script, menus, explain=False) for name, script in bare.items()}
+    texts |= {name: _filled(script, menus, explain=True) for name, script in explained.items()}
+    texts |= editor_scripts() | {"folder_menu.praat": menu_script()}
     # Not resolved: only by this path does a virtual environment's Python find its packages.
     texts |= {"python.txt": sys.executable, "command.txt": cmd_prefix(sys.executable)}
-    return {
+    return {last_folder.SCRIPT: praat_text(last_folder.folder_field())} | {
         name: text.encode() if text.isascii() else praat_text(text) for name, text in texts.items()
     }
 
 
-def _menus() -> dict[str, list[str]]:
-    def default_first(kind: registry.Kind, default: str) -> list[str]:
-        return sorted(registry.names(kind), key=lambda name: name != default)
+def _filled(script: str, menus: dict[str, dict[str, str]], *, explain: bool) -> str:
+    def choices(line: re.Match[str]) -> str:
+        return "\n".join(
+            line[1] + (f"{name}: {words}" if explain and words else name)
+            for name, words in menus[line[2]].items()
+        )
 
-    coders = default_first("coder", registry.DEFAULT_CODER)
-    entries = [entry for entry in registry.plugins().entries if entry.kind == "coder"]
-    decoding = {entry.name for entry in entries if contracts.traits(entry.plugin).decodes}
+    return _MENU.sub(choices, script)
+
+
+def _menus() -> dict[str, dict[str, str]]:
+    """Return the choices of each menu, with a few words on each."""
+
+    def plugins(kind: registry.Kind, default: str) -> dict[str, str]:
+        names = sorted(registry.names(kind), key=lambda name: name != default)
+        return {name: _in_words(registry.find(kind, name)) for name in names}
+
+    coders = plugins("coder", registry.DEFAULT_CODER)
+    decoding = [n for n in coders if contracts.traits(registry.find("coder", n).plugin).decodes]
     return {
-        "trackers": default_first("tracker", registry.DEFAULT_TRACKER),
+        "trackers": plugins("tracker", registry.DEFAULT_TRACKER),
         "coders": coders,
-        "decoding_coders": [name for name in coders if name in decoding],
-        "backends": default_first("backend", registry.DEFAULT_BACKEND),
-        "prominence_models": ["default", *saved_models("prominence")],
-        "melody_models": saved_models("melody") or [NO_MODEL],
+        "decoding_coders": {name: coders[name] for name in decoding},
+        "backends": plugins("backend", registry.DEFAULT_BACKEND),
+        "prominence_models": {"default": "the shipped models"}
+        | {name: _task_of(name) for name in saved_models("prominence")},
+        "melody_models": dict.fromkeys(saved_models("melody") or [NO_MODEL], ""),
     }
+
+
+def _in_words(entry: registry.Entry) -> str:
+    words = str(getattr(entry.plugin, "label", entry.summary))
+    return textwrap.shorten(words, _LONGEST_CHOICE, placeholder="...")
+
+
+def _task_of(name: str) -> str:
+    try:
+        return textwrap.shorten(f"yours, for {Model.load(name).task}", _LONGEST_CHOICE)
+    except ProsodyError:  # choosing it gives the cause
+        return "cannot be used"
 
 
 def _listed(folder: Path) -> set[str]:

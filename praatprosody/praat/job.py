@@ -1,6 +1,7 @@
 """A job as `runner.praat` writes it: the form's answers, and the selected objects."""
 
 import codecs
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +11,7 @@ from praatprosody.corpus.sources import Bundle
 from praatprosody.errors import ProsodyError
 from praatprosody.io.praat_objects import read_object
 
-AUTOMATIC = "automatic"
+AUTOMATIC, NO_CODER = "automatic", "none"
 STALE = (
     'The forms are older than praatprosody. Choose "New > Prosody > Refresh plugins and models", '
     "and restart Praat."
@@ -35,11 +36,12 @@ class Selected(NamedTuple):
 class Job:
     settings: dict[str, str] = field(default_factory=dict)
     objects: list[Selected] = field(default_factory=list)
+    stem: str = ""
 
     @classmethod
     def read(cls, stem: str) -> "Job":
         """The paths of the job's files start with `stem`."""
-        job = cls()
+        job = cls(stem=stem)
         for line in _text(Path(f"{stem}-job.txt").read_bytes()).replace("\r\n", "\n").split("\n"):
             name, _, value = line.partition("\t")
             if name == "object":
@@ -60,10 +62,23 @@ class Job:
     def path(self, name: str) -> Path:
         return full_path(self[name])
 
+    def picture(self) -> bytes:
+        """Return what the Picture window holds, as a Praat picture file."""
+        path = Path(f"{self.stem}-picture")
+        return path.read_bytes() if path.exists() else b""
+
     def plugin(self, kind: str) -> str:
         """Join a menu's choice with the options typed below it."""
         name, options = self[kind], self[f"{kind}_options"]
+        if options and name in (AUTOMATIC, NO_CODER):
+            raise ProsodyError(f'Choose the {kind} that the options "{options}" are for.')
         return f"{name}:{options}" if options else name
+
+    @property
+    def models(self) -> list[str]:
+        """The chosen model, and those that were typed for other tasks."""
+        names = [self["model"], *self["further_models"].split(";")]
+        return [name.strip() for name in names if name.strip()]
 
     @property
     def options(self) -> dict[str, Any]:
@@ -78,9 +93,7 @@ class Job:
     @property
     def melody_model(self) -> str:
         if self["model"] == NO_MODEL:
-            raise ProsodyError(
-                'There is no melody model yet. Choose "New > Prosody > Train melody model".'
-            )
+            raise ProsodyError("There is no melody model yet. Make one with `melody.train()`.")
         return self["model"]
 
     def only(self, *kinds: str) -> Selected:
@@ -117,8 +130,9 @@ class Job:
 
 
 def full_path(text: str) -> Path:
-    # Windows' "Copy as path" adds quotation marks.
-    path = Path(text[1:-1] if text[:1] == text[-1:] == '"' else text).expanduser()
+    # Windows' "Copy as path" adds quotation marks, and Praat then puts a folder before them.
+    pasted = re.fullmatch(r'''(?:.*?[/\\])??"((?:/|\w:\\|\\\\).*)"''', text)
+    path = Path(pasted[1] if pasted else text).expanduser()
     if not path.is_absolute():
         raise ProsodyError(f'"{text}" is not a full path. Give the folder from its very start.')
     return path

@@ -7,7 +7,7 @@ from typing import Any
 
 from praatprosody.io.atomic import write_whole
 from praatprosody.io.praat_objects import quoted
-from praatprosody.io.tables import as_columns
+from praatprosody.praat.columns import lined_up
 from praatprosody.praat.wording import in_form_terms
 from praatprosody.speech.tiers import Tier
 
@@ -60,6 +60,10 @@ class Reply:
         self.lines.append(f"{self._selection[-1]} = selected ()")
         return self._selection[-1]
 
+    def select(self, objects: Sequence[str]) -> None:
+        """Have these selected at the end, in place of the new objects."""
+        self._selection = list(objects)
+
     def add_object(self, content: bytes, name: str) -> str:
         binary = content.startswith(b"RIFF") or content.isascii()
         self.do("Read from file", self.file(content if binary else praat_text(content.decode())))
@@ -89,7 +93,7 @@ class Reply:
 
     def say(self, parts: Iterable[str | list[dict[str, Any]]]) -> None:
         for part in parts:
-            text = in_form_terms(part, self.command) if isinstance(part, str) else as_columns(part)
+            text = in_form_terms(part, self.command) if isinstance(part, str) else lined_up(part)
             self.do("appendInfoLine", text)
 
     def commit(self) -> None:

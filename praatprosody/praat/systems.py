@@ -41,3 +41,9 @@ def cmd_prefix(python: str) -> str:
     The runner adds the job's path in quotes, and the last mark.
     """
     return f'""{python}" -E -P -X utf8 -m praatprosody.praat.bridge'
+
+
+def copies_of(folder: str | Path | None) -> list[Path]:
+    """The plugins of Praat 6 and Praat 7 are kept alike. One in another place stands alone."""
+    own = own_plugin_folders()
+    return own if not folder or Path(folder).absolute() in own else [Path(folder).absolute()]

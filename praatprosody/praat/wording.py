@@ -1,16 +1,32 @@
 """Messages in the terms of Praat's forms."""
 
+import re
 from functools import partial
 
+from praatprosody import registry
 from praatprosody.commands import find_command
 from praatprosody.declaration import declaration_of
 from praatprosody.errors import reworded
 from praatprosody.praat.forms import MORE, label_of
+from praatprosody.praat.menu import place_of
+
+_PLUGIN_OPTION = re.compile(r"write ([\w-]+):(\w+=[A-Z]+)")
+_ELSEWHERE = {
+    "melody.neighbours": '"New > Prosody > Pitch and melody > Show neighbours of contour"',
+    "plugins": "the form's menu",
+}
 
 
 def in_form_terms(text: str, command: str) -> str:
     """`command` is that of a form on folders, or empty for a form on objects."""
+    text = _PLUGIN_OPTION.sub(_plugin_option, text)
     return reworded(text, partial(_option, command), _command)
+
+
+def _plugin_option(advice: re.Match[str]) -> str:
+    """The forms have a menu for a coder's name, and a field for its options."""
+    is_coder = advice[1] in registry.names("coder")
+    return f'write {advice[2]} under "Coder options"' if is_coder else advice[0]
 
 
 def _option(command: str, name: str, value: str) -> str:
@@ -29,6 +45,6 @@ def _option(command: str, name: str, value: str) -> str:
 def _command(python_name: str) -> str:
     command = find_command(python_name)
     if command and (form := declaration_of(command.load()).form):
-        return f'"New > Prosody > {form.title}"'
+        return f'"{" > ".join(["New", *place_of(command.name), form.title])}"'
     name = command.name if command else python_name.replace(".", " ")
-    return f'"praatprosody {name}" (in a terminal)'
+    return _ELSEWHERE.get(python_name, f'"praatprosody {name}" (in a terminal)')

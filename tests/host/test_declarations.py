@@ -20,7 +20,7 @@ from praatprosody.cli.declared import expanded
 from praatprosody.cli.wording import in_shell_terms
 from praatprosody.commands import COMMANDS
 from praatprosody.declaration import declaration_of
-from praatprosody.praat.forms import answers_of
+from praatprosody.praat.answers import answers_of
 from praatprosody.praat.job import Job
 from praatprosody.praat.wording import in_form_terms
 

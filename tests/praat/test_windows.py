@@ -8,7 +8,7 @@ import praatprosody as pp
 from praatprosody.io.textgrid import grid_from_praat
 
 SELECTED = opened(SENTENCE, SENTENCE.with_suffix(".TextGrid"))
-FIRST_FIELD, OK, TIER_MENU = (400, 68), (465, -30), 8
+FIRST_FIELD, OK, TIER_MENU = (400, 36), (465, -30), 8
 FORM = "Run script"
 
 
@@ -25,6 +25,8 @@ def test_an_error_dialog_keeps_the_form_open_and_then_the_button_works(praat):
         desktop.type(FORM, *FIRST_FIELD, "s")
         desktop.press(FORM)
         assert desktop.grid("austen_0880_prosody") == annotated()
+        desktop.window("TextGrid austen_0880_prosody")
+        assert "Rises (a-z)" in desktop.ask("answer$ = info$ ()")
         assert len(desktop.asked) == (praat.version >= (7,))
 
 

@@ -7,12 +7,19 @@ from typing import Any, Unpack
 
 from praatprosody.corpus.options import Recordings, Seed, TableOut
 from praatprosody.corpus.result import Result
-from praatprosody.declaration import command
+from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.feature_sets import compared_features, set_name
 from praatprosody.labelling.fitting import fit
 from praatprosody.labelling.model import Model
-from praatprosody.labelling.options import By, Features, LabelOptions, Penalty, SplitBy
+from praatprosody.labelling.options import (
+    LABELLED_FOLDER,
+    By,
+    Features,
+    LabelOptions,
+    Penalty,
+    SplitBy,
+)
 from praatprosody.labelling.run import LabelledRun, Row
 from praatprosody.labelling.stored import trained_on
 from praatprosody.labelling.task import find_task
@@ -21,7 +28,15 @@ from praatprosody.report import experiments as text
 from praatprosody.report.accuracy import grouping
 
 
-@command("prominence ablate labelled --out ablation")
+@command(
+    "prominence ablate labelled --out ablation",
+    Form(
+        "Compare feature sets",
+        "feature_sets",
+        ("task", "labels", "tier", "fields", "metadata", "features"),
+        folder=LABELLED_FOLDER,
+    ),
+)
 def ablate(
     inputs: Recordings,
     out: TableOut = None,

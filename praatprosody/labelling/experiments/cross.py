@@ -9,12 +9,19 @@ import numpy as np
 
 from praatprosody.corpus.options import Recordings, Seed, TableOut
 from praatprosody.corpus.result import Result
-from praatprosody.declaration import command
+from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.feature_sets import compared_features, set_name
 from praatprosody.labelling.fitting import fit
 from praatprosody.labelling.model import Model
-from praatprosody.labelling.options import By, Features, LabelOptions, Penalty, SplitBy
+from praatprosody.labelling.options import (
+    CORPORA_FOLDER,
+    By,
+    Features,
+    LabelOptions,
+    Penalty,
+    SplitBy,
+)
 from praatprosody.labelling.run import LabelledRun, Row
 from praatprosody.labelling.stored import trained_on
 from praatprosody.labelling.task import find_task
@@ -25,7 +32,16 @@ from praatprosody.report import experiments as text
 from praatprosody.report.accuracy import grouping
 
 
-@command("prominence cross english french german --out cross")
+@command(
+    "prominence cross english french german --out cross",
+    Form(
+        "Train and test across corpora",
+        "cross",
+        ("task", "labels", "tier", "fields", "metadata"),
+        folder=CORPORA_FOLDER,
+        subfolders=True,
+    ),
+)
 def cross(
     inputs: Recordings,
     out: TableOut = None,

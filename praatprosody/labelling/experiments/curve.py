@@ -9,12 +9,13 @@ import numpy as np
 
 from praatprosody.corpus.options import Recordings, Seed, TableOut
 from praatprosody.corpus.result import Result
-from praatprosody.declaration import command
+from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.bases import Start
 from praatprosody.labelling.fitting import Base, fit
 from praatprosody.labelling.model import Model
 from praatprosody.labelling.options import (
+    LABELLED_FOLDER,
     BaseModel,
     BaseOptions,
     Features,
@@ -33,7 +34,15 @@ MINUTES = (1, 2, 5, 10, 15, 30, 60)
 ALONE = "alone"
 
 
-@command("prominence curve labelled --minutes 1,2,5 --out curve")
+@command(
+    "prominence curve labelled --minutes 1,2,5 --out curve",
+    Form(
+        "Accuracy by minutes labelled",
+        "curve",
+        ("task", "labels", "tier", "fields", "metadata", "model"),
+        folder=LABELLED_FOLDER,
+    ),
+)
 def curve(
     inputs: Recordings,
     out: TableOut = None,

@@ -11,10 +11,10 @@ from scipy import special
 
 from praatprosody.corpus.options import Names, Recordings, Seed, TableOut, listed
 from praatprosody.corpus.result import Result
-from praatprosody.declaration import command
+from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
 from praatprosody.labelling.feature_sets import PAPER_FEATURES
-from praatprosody.labelling.options import By, Features, LabelOptions, SplitBy
+from praatprosody.labelling.options import CORPORA_FOLDER, By, Features, LabelOptions, SplitBy
 from praatprosody.labelling.run import LabelledRun, Row
 from praatprosody.labelling.trials import groups_of
 from praatprosody.labelling.words import Words
@@ -32,7 +32,16 @@ _FEWEST_WORDS = 5  # of a type in each corpus, for its mean and SD
 _QUANTILES = special.ndtri((np.arange(50) + 0.5) / 50)
 
 
-@command("prominence divergence english french --out divergence")
+@command(
+    "prominence divergence english french --out divergence",
+    Form(
+        "Compare cues across corpora",
+        "divergence",
+        ("task", "labels", "tier", "fields", "metadata"),
+        folder=CORPORA_FOLDER,
+        subfolders=True,
+    ),
+)
 def divergence(
     inputs: Recordings,
     out: TableOut = None,

@@ -15,7 +15,7 @@ from praatprosody.corpus.renewing import last_run
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
 from praatprosody.corpus.voice import Voice
-from praatprosody.declaration import command
+from praatprosody.declaration import Form, command
 from praatprosody.errors import ProsodyError
 from praatprosody.io.pitch import format_pitch_tier
 from praatprosody.io.tables import Rows
@@ -36,7 +36,14 @@ _COMMONEST = 10
 _FIRST_COLUMNS = ("file", "tier", "speaker")
 
 
-@command("melody code recordings --coder intsint --stylise --out codes")
+@command(
+    "melody code recordings --coder intsint --stylise --out codes",
+    Form(
+        "Code melody of folder",
+        "codes",
+        ("tier", "fields", "metadata", "pitch", "coder", "stylise", "resynthesise"),
+    ),
+)
 def code(
     inputs: Recordings,
     out: Out = None,
@@ -48,8 +55,16 @@ def code(
         ),
     ] = None,
     skip: Annotated[Seconds | None, SKIP] = None,
-    stylise: Annotated[bool, Option("Write the contour of the code as a PitchTier.")] = False,
-    resynthesise: Annotated[bool, Option("Write the sound with that contour, as WAV.")] = False,
+    stylise: Annotated[
+        bool,
+        Option("Write the contour of the code as a PitchTier.", label="Also the stylised contours"),
+    ] = False,
+    resynthesise: Annotated[
+        bool,
+        Option(
+            "Write the sound with that contour, as WAV.", label="Also sounds with those contours"
+        ),
+    ] = False,
     **options: Unpack[CorpusOptions],
 ) -> Result:
     """Code the melody of each sound: a TextGrid for each, `codes.csv` and `units.csv`.

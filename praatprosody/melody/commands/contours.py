@@ -97,6 +97,7 @@ def extract(
             "A mean for each value of this column; a second gives panels.",
             metavar="COLUMN",
             label="Draw means by",
+            note="column; column",
         ),
     ] = "label",
     only: Only = None,
@@ -107,7 +108,11 @@ def extract(
             "Make one curve of all the intervals of a sentence, or of each interval with "
             "its context: the speech before and after it.",
             label="Curves across",
-            hint="A curve can run across a sentence's intervals, or an interval and its context.",
+            meanings={
+                "automatic": "one interval",
+                "intervals": "all of a sentence",
+                "context": "with speech around it",
+            },
         ),
     ] = None,
     format: Format = "png",

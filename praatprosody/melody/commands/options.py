@@ -11,4 +11,4 @@ Skip = Annotated[Seconds, SKIP]
 
 
 def backend_option(help: str) -> Option:
-    return Option(help, metavar=PLUGIN, plugin="backend")
+    return Option(help, metavar=PLUGIN, label="Method", plugin="backend")

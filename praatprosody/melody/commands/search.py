@@ -82,7 +82,7 @@ def search(
             "Movements in semitones (3,0), their letters (c=), or an example.",
             metavar="CONTOUR|FILE:START-END",
             label="Contour",
-            hint="Type semitones, such as 3,0, or an example, such as FILE:1.2-1.8",
+            hint="3,0 is up 3 semitones, then level. FILE:1.2-1.8 is an example.",
             single=True,
         ),
     ],

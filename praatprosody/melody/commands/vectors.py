@@ -14,7 +14,7 @@ from praatprosody.corpus.options import (
 from praatprosody.corpus.outputs import split_out
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.run import Run
-from praatprosody.declaration import command
+from praatprosody.declaration import Form, command
 from praatprosody.io.tables import Rows
 from praatprosody.melody.contours.choosing import (
     Choice,
@@ -32,7 +32,15 @@ from praatprosody.melody.contours.options import (
 from praatprosody.melody.notation import as_text
 
 
-@command("melody vectors recordings --tier target --out vectors.csv")
+@command(
+    "melody vectors recordings --tier target --out vectors.csv",
+    Form(
+        "Contours to vectors",
+        "vectors",
+        ("tier", "only", "each", "fields", "metadata", "with_tier"),
+        {"tier": "words"},
+    ),
+)
 def vectors(
     inputs: Recordings,
     out: TableOut = None,

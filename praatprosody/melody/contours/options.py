@@ -13,6 +13,7 @@ Only = Annotated[
         "Keep intervals with this label. Default: all but pauses.",
         metavar="LABEL",
         label="Only these labels",
+        note="a; b",
     ),
 ]
 Each = Annotated[
@@ -21,7 +22,11 @@ Each = Annotated[
         "Take each phrase, or each nuclear tune, in place of a tier's intervals. "
         "`tier=` then names the words.",
         label="Take each",
-        hint="Phrases and tunes need no tier of yours. Automatic takes the intervals of the tier.",
+        meanings={
+            "automatic": "interval of the tier",
+            "phrase": "as found in the sound",
+            "tune": "last accent to phrase end",
+        },
     ),
 ]
 Stylisation = Annotated[
