@@ -88,10 +88,13 @@ def an_hour(speech, scratch):
 def a_click(speech, scratch):
     print("\nA sound of 10 s: seconds, and times `import parselmouth, tgt`")
     sound = write_speech(speech, scratch / "click", seconds=10) / "0.wav"
-    script = scratch / "click.praat"
-    script.write_text(
+    opening, script = scratch / "open.praat", scratch / "click.praat"
+    opening.write_text(
         f"sound = Read from file: {literal(sound)}\n"
         f"Read from file: {literal(sound.with_suffix('.TextGrid'))}\nplusObject: sound\n"
+    )
+    script.write_text(
+        f"{opening.read_text()}"
         f"runScript: {literal(pp.praat.install(scratch / 'plugin') / 'annotate.praat')}, "
         '"", "slopes", "default", "automatic", 0\n'
     )
@@ -102,6 +105,8 @@ def a_click(speech, scratch):
         "a Python script": timed(sys.executable, "-c", call, runs=15),
         "Praat, with its start": timed("praat", "--no-pref-files", "--run", script, runs=15),
     }
+    start = timed("praat", "--no-pref-files", "--run", opening, runs=15)[0]
+    times["a click in an open Praat"] = [times["Praat, with its start"][0] - start]
     for name, (seconds, *_) in times.items():
         print(f"  {name:24}{seconds:6.2f} s{seconds / times['import parselmouth, tgt'][0]:6.1f}")
 

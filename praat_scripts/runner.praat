@@ -16,6 +16,7 @@ repeat
     stem$ = folder$ + "/.praatprosody-job-" + string$ (randomInteger (1, 1e9))
 until not fileReadable (stem$ + "-job.txt")
 job$ = "command" + tab$ + command$ + newline$ + "plugin" + tab$ + defaultDirectory$ + newline$ + settings$
+job$ = job$ + "version" + tab$ + string$ (praatVersion) + newline$
 
 count = numberOfSelected () * with_objects
 for i to count

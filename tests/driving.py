@@ -109,6 +109,8 @@ class Desktop(ExitStack):
         display = self._start(xvfb, stdout=subprocess.PIPE).stdout.readline().decode().strip()
         self.env = os.environ | praat.env | {"DISPLAY": f":{display}", "NO_AT_BRIDGE": "1"}
         self._ready, self.asked = praat.folder / "ready", set()
+        for stale in praat.preferences.glob("pid*"):  # Praat would signal that process
+            stale.unlink()
         hide = [] if picture else ["--hide-picture"]
         self._process = self._start([praat.path, *hide], env=self.env)
 

@@ -43,7 +43,7 @@ class AlignOptions(CorpusOptions, total=False):
             "The tier that holds the transcript, by name or number. Give one for each speaker.",
             metavar="NAME",
             label="Transcript tier",
-            hint="Leave the tier empty to have it found.",
+            note="empty = find it",
         ),
     ]
 

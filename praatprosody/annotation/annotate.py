@@ -39,7 +39,7 @@ AUTO, NO_CODER = "auto", "none"
     Form(
         "Annotate folder",
         "annotated",
-        ("tier", "pauses", "fields", "metadata", "with_tier", "pitch", "coder", "model"),
+        ("tier", "fields", "metadata", "with_tier", "pitch", "coder", "model"),
         answers={"coder": None},
         script=("annotate_folder", "tier", "fields", "coder", "model"),
         leads_on=True,

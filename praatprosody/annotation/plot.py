@@ -49,7 +49,8 @@ def plot(
     ] = None,
     *,
     format: Annotated[
-        FigureFormat | None, Option("Default: the extension of `out=`, or png.")
+        FigureFormat | None,
+        Option("Default: the extension of `out=`, or png.", label="Figure format"),
     ] = None,
     start: Annotated[Seconds | None, Option("Draw from here.", metavar="SECONDS")] = None,
     end: Annotated[

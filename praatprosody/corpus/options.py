@@ -24,7 +24,7 @@ def out_option(help: str, metavar: str = "DIR", *, required: bool = True) -> Opt
 
 
 def coder_option(help: str) -> Option:
-    meanings = {"automatic": "the usual, or as before"}
+    meanings = {"automatic": "as before, or usual"}
     return Option(help, metavar=PLUGIN, label="Melody coder", plugin="coder", meanings=meanings)
 
 
@@ -98,7 +98,7 @@ class CorpusOptions(TypedDict, total=False):
             'Read columns from paths: "{speaker}/{item}".',
             metavar="PATTERN",
             group=_COLUMNS,
-            hint="Fields make columns from names: {speaker}/{item}_{condition}",
+            hint="Fields make columns from file names, as in {speaker}/{item}",
         ),
     ]
     metadata: Annotated[

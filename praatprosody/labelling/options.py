@@ -26,7 +26,7 @@ TASK_MEANINGS = {
 
 
 def model_option(help: str, group: str = "") -> Option:
-    meanings = {"automatic": "the usual, or as before"}
+    meanings = {"automatic": "as before, or usual"}
     return Option(
         help, metavar="FILE|NAME", group=group, label="Model", model=MODEL_KIND, meanings=meanings
     )

@@ -37,6 +37,7 @@ def profile(
             "Also give the means over the speakers with each value of this column.",
             metavar="COLUMN",
             label="Group by column",
+            note="optional",
         ),
     ] = None,
     format: Format = "png",

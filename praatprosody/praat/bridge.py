@@ -25,7 +25,7 @@ def main(stem: str) -> None:
     from praatprosody.praat.reply import Reply
 
     job = Job.read(stem)
-    reply = Reply(stem, job["on_folder"])
+    reply = Reply(stem, job["on_folder"], int(job["version"]))
     try:
         command = job["command"]
         module = next((name for name, own in _MODULES.items() if command in own.split()), None)

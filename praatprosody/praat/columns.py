@@ -12,12 +12,12 @@ _WIDTHS = dict.fromkeys(" iljI.,:;'|/", 1.0) | dict.fromkeys("tfr-()", 1.25)
 _WIDTHS |= dict.fromkeys("mwMW%", 2.9) | dict.fromkeys("+=<>", 2.5)
 
 
-def lined_up(rows: Sequence[dict[str, Any]]) -> str:
-    """On Windows and macOS all letters of that window are equally wide, and on Linux they are not.
+def lined_up(rows: Sequence[dict[str, Any]], version: int) -> str:
+    """All letters of that window are equally wide, except on Linux in Praat 6.3 and earlier.
 
     There a cell is filled to the middle of two tab stops, so that a tab evens out other fonts.
     """
-    if sys.platform in ("win32", "darwin"):
+    if sys.platform in ("win32", "darwin") or version >= 6400:
         return as_columns(rows)
     columns = []
     for cells in zip(*shown_cells(rows), strict=True):

@@ -109,7 +109,10 @@ class _Pen(RendererBase):
                 continue
             self.lines += self._polygon(points, f"Paint: {_colour(colour)},")
             if alpha < 1:
-                self.outlines += [*_pen(colour, 0.5, None), *self._polygon(points, "Draw:")]
+                self.outlines += [
+                    *_pen((*rgb, max(alpha, 0.45)), 0.4, None),
+                    *self._polygon(points, "Draw:"),
+                ]
 
     def _stroke(self, path: Any, box: Bbox) -> list[str]:
         clipped = path.cleaned(remove_nans=True, clip=tuple(box.extents), simplify=True)

@@ -31,11 +31,11 @@ def praat_text(text: str) -> bytes:
 class Reply:
     """Files that the reply brings have paths that start with `stem`, and the script removes them.
 
-    Messages are put into the terms of the form of `command`.
+    Messages are put into the terms of the form of `command`. `version` is Praat's, as 6307.
     """
 
-    def __init__(self, stem: str, command: str = "") -> None:
-        self.stem, self.command = stem, command
+    def __init__(self, stem: str, command: str, version: int) -> None:
+        self.stem, self.command, self.version = stem, command, version
         self.lines: list[str] = []
         self.problem = ""
         self._files: list[Path] = []
@@ -93,7 +93,11 @@ class Reply:
 
     def say(self, parts: Iterable[str | list[dict[str, Any]]]) -> None:
         for part in parts:
-            text = in_form_terms(part, self.command) if isinstance(part, str) else lined_up(part)
+            text = (
+                in_form_terms(part, self.command)
+                if isinstance(part, str)
+                else lined_up(part, self.version)
+            )
             self.do("appendInfoLine", text)
 
     def commit(self) -> None:

@@ -79,7 +79,7 @@ def test_the_plugin_tutorial(cli, desk):
 
 
 def test_the_script_on_the_praat_page(cli, desk, program):
-    (script,) = blocks("praat.md", "praat")
+    (script,) = blocks("praat-scripts.md", "praat")
     assert re.match(r"[1-7] prominent words", Praat(desk, program, cli).run(script))
     assert (desk / "examples_annotated" / "words.csv").exists()
 

@@ -89,7 +89,7 @@ def test_a_melody_model_and_its_neighbours(praat):
         praat.command("neighbours", "-2,0", "mine"), line("Save as praat picture file", picture)
     )
     assert_same_tables(praat, results, "melody", "neighbours", "mine", "-2,0")
-    assert picture.stat().st_size > 100_000
+    assert b"semitones" in picture.read_bytes().lower()
 
 
 @pytest.mark.parametrize(

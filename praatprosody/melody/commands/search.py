@@ -56,7 +56,7 @@ class _SearchOptions(CorpusOptions, total=False):
         Names,
         tier_option(
             "Rank this tier's intervals. Default: any stretches.",
-            "Leave the interval tier empty to search everywhere.",
+            "empty = everywhere",
         ),
     ]
 

@@ -44,8 +44,8 @@ Embedding = Annotated[
 ]
 
 
-def tier_option(help: str, hint: str = "") -> Option:
-    return Option(help, metavar="NAME", label="Interval tier", hint=hint)
+def tier_option(help: str, note: str = "") -> Option:
+    return Option(help, metavar="NAME", label="Interval tier", note=note)
 
 
 class IntervalOptions(CorpusOptions, total=False):
