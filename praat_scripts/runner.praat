@@ -40,9 +40,9 @@ if not with_objects
     # A figure must not cover what is drawn already.
     Save as praat picture file: stem$ + "-picture"
     info$ = Picture info
-    job$ = job$ + "left" + tab$ + extractWord$ (info$, "Outer viewport left: ") + newline$
-    job$ = job$ + "right" + tab$ + extractWord$ (info$, "Outer viewport right: ") + newline$
-    job$ = job$ + "top" + tab$ + extractWord$ (info$, "Outer viewport top: ") + newline$
+    job$ = job$ + "viewport_left" + tab$ + extractWord$ (info$, "Outer viewport left: ") + newline$
+    job$ = job$ + "viewport_right" + tab$ + extractWord$ (info$, "Outer viewport right: ") + newline$
+    job$ = job$ + "viewport_top" + tab$ + extractWord$ (info$, "Outer viewport top: ") + newline$
 endif
 writeFile: stem$ + "-job.txt", job$
 

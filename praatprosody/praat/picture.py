@@ -75,7 +75,7 @@ def draw_figures(job: Job, reply: Reply, drawings: Sequence[Drawing]) -> None:
     if not drawings:
         return
     page = Page.read(job.picture())
-    left, right, top = (float(job[side]) for side in ("left", "right", "top"))
+    left, right, top = (float(job[f"viewport_{side}"]) for side in ("left", "right", "top"))
     top, drawn = max(top, page.used), None
     note_viewport(reply)
     for name, width, height, commands in drawings:

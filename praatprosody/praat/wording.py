@@ -11,6 +11,7 @@ from praatprosody.praat.forms import MORE, label_of
 from praatprosody.praat.menu import place_of
 
 _PLUGIN_OPTION = re.compile(r"write ([\w-]+):(\w+=[A-Z]+)")
+_NAME = re.compile(r"`(\w+)`")  # of a column or a tier
 _ELSEWHERE = {
     "melody.neighbours": '"New > Prosody > Pitch and melody > Show neighbours of contour"',
     "plugins": "the form's menu",
@@ -20,7 +21,7 @@ _ELSEWHERE = {
 def in_form_terms(text: str, command: str) -> str:
     """`command` is that of a form on folders, or empty for a form on objects."""
     text = _PLUGIN_OPTION.sub(_plugin_option, text)
-    return reworded(text, partial(_option, command), _command)
+    return _NAME.sub(r'"\1"', reworded(text, partial(_option, command), _command))
 
 
 def _plugin_option(advice: re.Match[str]) -> str:

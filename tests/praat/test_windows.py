@@ -18,7 +18,7 @@ def annotated():
 
 def test_an_error_dialog_keeps_the_form_open_and_then_the_button_works(praat):
     with Desktop(praat, SELECTED) as desktop:
-        desktop.click("Praat Objects", 400, 398 if praat.version >= (7,) else 293)
+        desktop.click("Praat Objects", 400, {(6, 3): 293, (6, 4): 327}.get(praat.version, 398))
         desktop.type(FORM, *FIRST_FIELD, "word")
         desktop.click(FORM, *OK)
         desktop.dismiss_error()
