@@ -20,13 +20,13 @@ from praatprosody.io.textgrid import format_textgrid, grid_from_praat, read_text
 from praatprosody.praat.editor_menus import STEPS
 from praatprosody.praat.job import Job
 from praatprosody.praat.last_folder import remember
-from praatprosody.praat.opening import open_editor, zoom
+from praatprosody.praat.opening import open_editor, set_pitch_range, zoom
 from praatprosody.praat.reply import Reply, literal
 from praatprosody.speech.samples import find_samples
 from praatprosody.speech.tiers import Grid
 from praatprosody.speech.units import Seconds
 
-_WINDOW: Seconds = 8.0  # Praat shows pitch for at most 10 s
+_WINDOW: Seconds = 5.0  # short enough for the labels to be read
 _STATE = ("open_row", "open_objects", "open_files")
 _FIRST_HELD = 2  # of the open objects, after the Table and the sound
 _HOW = (
@@ -166,8 +166,7 @@ def _show(job: Job, reply: Reply, sound: Path, textgrid: Path, file: _Open, coun
     file.note(reply)
     with suppress(ProsodyError):  # the marks can be corrected without it
         if limits := under_review.pitch_range(textgrid):
-            script = literal(job.path("plugin") / "pitch_range.praat")
-            reply.lines.append(f"runScript: {script}, {file.objects[-1]}, {limits[0]}, {limits[1]}")
+            set_pitch_range(job, reply, file.objects[-1], *limits)
 
 
 def _go_to_unchecked(reply: Reply, grid: Grid) -> None:

@@ -8,6 +8,7 @@ from praatprosody import registry
 from praatprosody.corpus.result import Result
 from praatprosody.corpus.sources import Bundle
 from praatprosody.praat.job import ANNOTATED, Job
+from praatprosody.praat.opening import set_pitch_range
 from praatprosody.praat.reply import Reply
 
 _TIERS = (
@@ -25,7 +26,11 @@ def annotate(job: Job, reply: Reply) -> None:
     if job.flag("table") and result.outputs:
         name = f"{bundles[0].name}_words" if len(bundles) == 1 else "words"
         reply.add_table(result.table("words.csv"), name)
-    _show(job, reply, bundles, grids, _TIERS)
+    if editor := _show(job, reply, bundles, grids, _TIERS):
+        words = result.table("words.csv")
+        f0 = [float(w[end]) for w in words for end in ("f0_min", "f0_max") if w[end]]
+        if f0:
+            set_pitch_range(job, reply, editor, round(0.8 * min(f0)), round(1.2 * max(f0)))
 
 
 mark_prominence = annotate  # its form has no coder
@@ -68,10 +73,10 @@ def _add_grids(bundles: list[Bundle], result: Result, reply: Reply, ending: str)
 
 def _show(
     job: Job, reply: Reply, bundles: list[Bundle], grids: dict[str, str], legend: Sequence[str]
-) -> None:
-    """Open the first result with its sound, and leave all results selected with their sounds."""
+) -> str:
+    """Open the first result, and return its variable. Leave all selected with their sounds."""
     if not (job.flag("show") and grids):
-        return
+        return ""
     sounds = [item.id for item in job.objects if item.kind in ("Sound", "LongSound")]
     pairs = [(n, grids[b.name]) for n, b in zip(sounds, bundles, strict=True) if b.name in grids]
     if job["coder"]:
@@ -80,6 +85,7 @@ def _show(
     # Without windows, Praat has no editor.
     reply.lines += [f"selectObject: {pairs[0][0]}, {pairs[0][1]}", "nocheck View & Edit"]
     reply.select([str(number) for pair in pairs for number in pair])
+    return pairs[0][1]
 
 
 def done(bundles: list[Bundle], result: Result, reply: Reply) -> Iterator[Bundle]:

@@ -10,9 +10,9 @@ from praatprosody.io.audio import open_audio
 from praatprosody.io.praat_objects import call
 from praatprosody.io.textgrid import format_textgrid, read_textgrid
 from praatprosody.praat.job import Job
-from praatprosody.praat.reply import Reply
+from praatprosody.praat.reply import Reply, literal
 from praatprosody.speech.tiers import Grid
-from praatprosody.speech.units import Seconds
+from praatprosody.speech.units import Hertz, Seconds
 
 _LONG: Seconds = 600.0
 
@@ -55,6 +55,11 @@ def zoom(reply: Reply, start: Seconds, end: Seconds) -> None:
         f'Zoom: max ({start}, extractNumber (info$, "Editor start: ")), '
         f'min ({end}, extractNumber (info$, "Editor end: "))',
     ]
+
+
+def set_pitch_range(job: Job, reply: Reply, editor: str, low: Hertz, high: Hertz) -> None:
+    script = literal(job.path("plugin") / "pitch_range.praat")
+    reply.lines.append(f"nocheck runScript: {script}, {editor}, {low}, {high}")
 
 
 def _cells(job: Job, *columns: str) -> list[str]:

@@ -89,7 +89,7 @@ def draw_figures(job: Job, reply: Reply, drawings: Sequence[Drawing]) -> None:
         else:
             reply.do("Select inner viewport", *place)
             reply.lines += [f"scale = {scale}", *commands]
-            reply.say([f"{name} is in the Picture window, from {top:.1f} inches down."])
+            reply.say([f"{name} is in the Picture window{', further down' * (top > 0)}."])
             top, drawn = place[3], place
     if drawn:
         reply.do("Select outer viewport", *drawn)

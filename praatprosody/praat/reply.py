@@ -1,6 +1,7 @@
 """The script that Praat runs to take in a job's results. Users' text is always a string in it."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,10 @@ from praatprosody.speech.tiers import Tier
 
 # Praat fills in 'name' even inside a string, and any kind of line break ends a statement.
 _UNSAFE = re.compile("(['\x00-\x1f\x7f-\x9f\u2028\u2029“”])")
+_PATH = re.compile(r"(?:^| )(?:/|\w:\\|\\\\)\S")
+_WRAPPER = textwrap.TextWrapper(
+    78, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+)
 
 
 def literal(value: object) -> str:
@@ -93,12 +98,12 @@ class Reply:
 
     def say(self, parts: Iterable[str | list[dict[str, Any]]]) -> None:
         for part in parts:
-            text = (
-                in_form_terms(part, self.command)
-                if isinstance(part, str)
-                else lined_up(part, self.version)
-            )
-            self.do("appendInfoLine", text)
+            if not isinstance(part, str):
+                self.do("appendInfoLine", lined_up(part, self.version))
+                continue
+            for line in in_form_terms(part, self.command).split("\n"):
+                # The Info window does not wrap. A path stays whole, so that it can be copied.
+                self.do("appendInfoLine", line if _PATH.search(line) else _WRAPPER.fill(line))
 
     def commit(self) -> None:
         """Have the lines so far run even if the job fails, as they tell Praat what was saved."""
