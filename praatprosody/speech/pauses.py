@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import compress, pairwise
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from praatprosody.speech.spans import Spans, runs
@@ -31,6 +32,8 @@ _SHORTEST_SILENCE = 20  # frames; the closure of a stop is shorter
 _SPILL = 6  # frames of a neighbour's sound that an aligner may leave in an interval
 _CLICK = 4  # frames of sound that do not end a silence
 _VOWEL_DB = 15.0  # how far below the loudest speech a vowel may lie
+_NEARBY, _SPREAD = 12, 3.0  # words that show the level; dB by which the loudest may exceed it
+_ON_SILENCE = 0.2  # the least share of a pause's labels that stand on silence
 _SHORTEST_WORD, _LONGEST_WORD = 0.1, 1.5
 
 Mask = NDArray[np.bool_]
@@ -77,9 +80,9 @@ def by_sound(
     spoken = intensity[spans.frames[(spellings != "pause")[spans.owners]]]
     if NO_GUESSES in _declared(declared) or not spoken.any():
         return by_spelling(labelled, declared)
-    top = _quantile(spoken[spoken > 0], 0.9)
+    top = _speech_level(intensity, spans, spellings != "pause", _quantile(spoken[spoken > 0], 0.9))
     floor = _quantile(intensity[intensity > 0], 0.05)
-    quiet = intensity < min(max(floor + 8, top - 30), top - 20)
+    quiet = intensity < np.minimum(np.maximum(floor + 8, top - 30), top - 20)
     loud = intensity > top - _VOWEL_DB
     if others is not None:
         loud &= ~others
@@ -94,6 +97,21 @@ def by_sound(
     return Heard(words, left_out, _trimmed(words, silences, loud, start) if silences else {})
 
 
+def _speech_level(intensity: Floats, spans: Spans, may_be_words: Mask, overall: float) -> Any:
+    """Return the level of loud speech at each frame. It is lower in a quiet passage."""
+    kept = may_be_words & (spans.lengths > 0)
+    peaks = spans.max(intensity)[kept]
+    if len(peaks) <= _NEARBY:
+        return overall
+    around = np.sort(sliding_window_view(peaks, _NEARBY), axis=1)[:, 3 * _NEARBY // 4]
+    # At a change of level, the quieter side decides, so that none of its words is lost.
+    padded = np.pad(around, _NEARBY - 1, "edge")
+    nearby = sliding_window_view(padded, _NEARBY).min(axis=1)
+    return np.interp(
+        np.arange(len(intensity)), spans.first[kept], np.minimum(nearby + _SPREAD, overall)
+    )
+
+
 def _on_silence(labelled: Sequence[Interval], spans: Spans, quiet: Mask, muted: Mask) -> set[str]:
     """Find the labels that stand on an interval with no sound in it."""
     long = spans.lengths >= _SHORTEST_SILENCE
@@ -103,8 +121,16 @@ def _on_silence(labelled: Sequence[Interval], spans: Spans, quiet: Mask, muted: 
     labels = np.array([item.text for item in labelled])
     # A name that was silenced for privacy is still a word, unless its label fills other silences.
     erased = (spans.mean(muted.astype(float)) > 0.5) & (spans.lengths * TIME_STEP <= _LONGEST_WORD)
-    often = {label for label, count in Counter(labels[silent].tolist()).items() if count > 1}
-    return often | set(labels[silent & ~erased].tolist())
+    everywhere, on_silence = Counter(labels.tolist()), Counter(labels[silent].tolist())
+    # A weak word that an aligner has now and then put on a silence is no label of pauses.
+    return {
+        label
+        for label in {
+            *labels[silent & ~erased].tolist(),
+            *(k for k, n in on_silence.items() if n > 1),
+        }
+        if on_silence[label] >= _ON_SILENCE * everywhere[label]
+    }
 
 
 def _fills_the_tier(labelled: Sequence[Interval]) -> set[str]:

@@ -105,3 +105,11 @@ def test_a_bleep_is_a_word_with_no_star_and_no_f0(tmp_path, hertz, shape):
     assert (row["word"], row["prominent"], row["f0_max"]) == ("disposed", "0", "")
     assert np.nanmax(numbers(fresh, "f0_max")) < 200
     assert cached.table("words.csv") == fresh.table("words.csv")
+
+
+def test_the_words_of_a_quiet_passage_stay_words(tmp_path):
+    gains, length = [1] * 4 + [0.02] * 4 + [1] * 4, len(SPEECH) / RATE
+    words = [(w.start + n * length, w.end + n * length, w.text) for n in range(12) for w in WORDS]
+    result = annotate(tmp_path, words, np.concatenate([gain * SPEECH for gain in gains]))
+    assert column(result, "word") == TEXTS * 12
+    assert numbers(result, "duration") == pytest.approx([end - start for start, end, _ in words])
