@@ -23,6 +23,7 @@ from praatprosody.speech.degrading import in_band, in_noise, in_room
 from praatprosody.speech.tiers import Grid
 
 RATE = 16000
+PAUSES = "none"  # so that every copy has the same words, with the same edges
 
 Copy = tuple[Floats, int, list[Interval]]
 
@@ -79,7 +80,7 @@ def main() -> None:
         *sorted(arguments.data.glob("prominence/factives-en/*/*.flac")),
         *parts(arguments.data, "lwazi-af")["development"],
     ]
-    files = read(sounds, features)
+    files = read(sounds, features, pauses=PAUSES)
     before = marks(files)
     print(f"Marks that flip, of {before.shape[1]} words")
     row("Change", "Phrase ends", *["Words", "Syllables, by word"] * len(pairs))
@@ -90,7 +91,7 @@ def main() -> None:
                 soundfile.write(path, sound, rate)
                 grid = Grid(0, len(sound) / rate).with_tier("words", words)
                 path.with_suffix(".TextGrid").write_bytes(format_textgrid(grid))
-            after = marks(read(sorted(Path(folder).glob("*.wav")), features))
+            after = marks(read(sorted(Path(folder).glob("*.wav")), features, pauses=PAUSES))
         row(name, *(f"{share:.1%}" for share in (before != after).mean(axis=1)))
 
 

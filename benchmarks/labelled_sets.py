@@ -20,7 +20,6 @@ from training.speech import in_frames, owners_of, without_words
 STARRED = {"emu-en": ("Text", "Tone"), "polar-en": ("Words", "PrStr")}
 # Every third of these groups was left unseen while the models were designed.
 GROUPS: dict[str, Callable[[Path], str]] = {
-    "todi-nl": lambda sound: sound.stem[3:6],  # sentences
     "lowstar-en": lambda sound: sound.stem.split("-")[0],  # sentences
     "urmi-aii": lambda sound: sound.stem.split("_")[0],  # tales
     **dict.fromkeys(["factives-en", "derry-en", "bestiary-en"], lambda sound: sound.parent.name),
@@ -28,22 +27,23 @@ GROUPS: dict[str, Callable[[Path], str]] = {
 
 
 class Scored(NamedTuple):
-    """One recording. `labels` has the words' labels by tier, and `owners` each syllable's word."""
+    """One recording. `labels` has the words' labels by tier."""
 
     sound: Path
     words: list[Interval]
     labels: dict[str, np.ndarray]
     word_features: dict[str, Floats]
     syllable_features: dict[str, Floats]
-    owners: np.ndarray
+    syllables: list[Interval]
 
     def logits(self, model: Model) -> Floats:
         return model.logits(self.word_features)
 
     def by_syllables(self, model: Model) -> Floats:
         """Give each word the logit of its strongest syllable, or a very low one if it has none."""
-        highest, inside = np.full(len(self.words), -20.0), self.owners >= 0
-        np.maximum.at(highest, self.owners[inside], model.logits(self.syllable_features)[inside])
+        owners = owners_of(in_frames(self.syllables).mean(axis=1), in_frames(self.words))
+        highest, inside = np.full(len(self.words), -20.0), owners >= 0
+        np.maximum.at(highest, owners[inside], model.logits(self.syllable_features)[inside])
         return highest
 
 
@@ -52,6 +52,8 @@ def parts(data: Path, corpus: str) -> dict[str, list[Path]]:
     sounds = sorted((data / "prominence" / corpus).rglob("*.flac"))
     if corpus == "lwazi-af":
         return {"development": sounds[:200], "unseen": sounds[200:]}
+    if corpus in ("todi-nl", "sp2-de", "sp2-en", "sp2-fr"):
+        return {"development": sounds}
     if corpus not in GROUPS:
         return {"unseen": sounds}
     unseen = sorted(set(map(GROUPS[corpus], sounds)))[2::3]
@@ -61,7 +63,9 @@ def parts(data: Path, corpus: str) -> dict[str, list[Path]]:
     }
 
 
-def read(sounds: Sequence[Path], features: Sequence[str], corpus: str = "") -> list[Scored]:
+def read(
+    sounds: Sequence[Path], features: Sequence[str], corpus: str = "", **options: str
+) -> list[Scored]:
     word_tier, tone_tier = STARRED.get(corpus, ("words", "tones"))
 
     def measure(analysis: Analysis) -> Scored:
@@ -85,10 +89,10 @@ def read(sounds: Sequence[Path], features: Sequence[str], corpus: str = "") -> l
             labels,
             voice.features(features, voice.words),
             unaided.features(features, units),
-            owners_of(in_frames(units).mean(axis=1), edges),
+            units,
         )
 
-    with Run("benchmark", list(sounds), None, tier=word_tier, quiet=True, jobs=1) as run:
+    with Run("benchmark", list(sounds), None, tier=word_tier, quiet=True, jobs=1, **options) as run:
         scored = [value for _, value in run.analyse(measure)]
     if len(scored) < len(sounds):
         raise SystemExit(f"Only {len(scored)} of {len(sounds)} files could be read.")

@@ -9,16 +9,17 @@ import numpy as np
 from praatprosody_features.steps import LONG_PAUSE, Contours, Steps, hear
 
 from praatprosody import Floats, hertz, semitones
+from praatprosody.labelling.model import probability
 from training import mishaps
 from training.carriers import Carrier, carriers_of
 from training.simulator import simulate
 from training.speech import Sentence
-from training.teacher import fit_teacher, likely_accents
-from training.utterance import ACCENT, EMPHASIS, Utterance
+from training.teacher import corrected_guesses, fit_teacher
+from training.utterance import ACCENT, EMPHASIS, STRENGTH, Utterance
 
-REAL = 0.3  # the share of utterances that keep their own pitch
+REAL = 0.32  # the share of utterances that keep their own pitch
 SYLLABIC = 0.3  # the share of simulated ones that are heard by syllables
-SCRIPTED = 0.6  # the share of simulated ones on SP2, whose words are real
+SCRIPTED = 0.7  # the share of simulated ones on SP2, whose words are real
 
 _SILENCE = 20  # frames that are kept after an utterance, where a word may overhang
 
@@ -36,7 +37,8 @@ class Examples:
     def __init__(self, sentences: Sequence[Sentence], seed: int) -> None:
         self.random, self.noise = Random(seed), np.random.default_rng(seed)
         teacher = fit_teacher(sentences)
-        self.real = [(s, likely_accents(s, teacher(s))) for s in sentences if s.scripted]
+        guessed = [(s, corrected_guesses(s, teacher(s))) for s in sentences]
+        self.real = guessed + [each for each in guessed if each[0].scripted] * 2
         by_speaker: dict[str, list[Carrier]] = defaultdict(list)
         for sentence in sentences:
             by_speaker[sentence.speaker] += carriers_of(sentence, teacher(sentence))
@@ -93,9 +95,9 @@ class Examples:
         return Example(utterance, units, utterance.labels(units), syllabic)
 
     def recorded(self) -> Example:
-        """Return an SP2 sentence with its own melody, at another tempo and range."""
+        """Return a sentence with its own melody, at another tempo and range."""
         random = self.random
-        sentence, accents = random.choice(self.real)
+        sentence, logits = random.choice(self.real)
         f0, *loudness = sentence.contours
         tempo = random.uniform(0.75, 1.15)
         frames = (np.arange(int(len(f0) * tempo)) / tempo).astype(np.intp)
@@ -107,9 +109,9 @@ class Examples:
             sentence.syllables * tempo,
         )
         mishaps.record(utterance, random, self.noise)
-        labels = np.full((len(accents), 5), np.nan)
-        labels[:, ACCENT] = accents
-        labels[:, EMPHASIS] = np.where(sentence.contrasted, np.nan, sentence.emphasised)
+        labels = np.full((len(logits), 5), np.nan)
+        labels[:, ACCENT] = probability(logits)
+        labels[:, STRENGTH] = logits + EMPHASIS * sentence.emphasised
         return Example(
             utterance, mishaps.aligned_words(utterance, random, self.noise), labels, False
         )

@@ -12,14 +12,14 @@ from torch.nn import functional
 
 from praatprosody import Floats
 from training.batches import Examples
-from training.utterance import TONE, TYPE
+from training.utterance import ACCENT, BOUNDARY, STRENGTH, TONE, TYPE
 
 STEP_WIDTH, WORD_WIDTH = 48, 64
 BATCH = 32  # utterances
-LEARNING_RATE, WEIGHT_DECAY = 4e-3, 0.1
+LEARNING_RATE, WEIGHT_DECAY, DROPOUT = 4e-3, 0.3, 0.15
 DOUBT = 0.01  # the share of labels taken to be wrong, since no simulation is all of speech
-# Of the losses for accent, emphasis, boundary, accent type and boundary tone.
-IMPORTANCE = (1.0, 0.4, 0.8, 0.5, 0.5)
+# Of the losses for accent, strength, boundary, accent type and boundary tone.
+IMPORTANCE = (1.0, 0.04, 0.8, 0.5, 0.5)
 
 
 class Network(nn.Module):
@@ -40,7 +40,7 @@ class Network(nn.Module):
         heard = _layers(self.step, torch.from_numpy(steps.inputs), around)
         pooled = [torch.segment_reduce(heard, how, lengths=counts) for how in ("mean", "max")]
         pooled += [heard[counts.cumsum(0) - 1], torch.from_numpy(steps.word_inputs)]
-        words = self.pool(torch.cat(pooled, 1)).relu()
+        words = self.pool(functional.dropout(torch.cat(pooled, 1), DROPOUT, self.training)).relu()
         return _layers(self.word, words, neighbours(steps.stretches, WORD_DISTANCES))
 
     def weights(self) -> dict[str, Floats]:
@@ -61,16 +61,25 @@ def _layers(layers: nn.ModuleList, state: Tensor, around: np.ndarray) -> Tensor:
 def loss(outputs: Tensor, labels: Tensor) -> Tensor:
     """Sum the five tasks' losses over the labels that are known, for each unit."""
     known, labels = labels.isfinite(), labels.nan_to_num()
-    wanted = labels[:, :TYPE] * (1 - 2 * DOUBT) + DOUBT
     types, tones = outputs[:, TYPE:].tensor_split([len(ACCENT_TYPES)], 1)
+
+    def yes_or_no(task: int) -> Tensor:
+        wanted = labels[:, task] * (1 - 2 * DOUBT) + DOUBT
+        return functional.binary_cross_entropy_with_logits(
+            outputs[:, task], wanted, reduction="none"
+        )
+
+    def choice(logits: Tensor, task: int) -> Tensor:
+        wanted = labels[:, task].long()
+        return functional.cross_entropy(logits, wanted, reduction="none", label_smoothing=5 * DOUBT)
+
+    strength = (outputs[:, STRENGTH] - labels[:, STRENGTH]) ** 2
     losses = [
-        functional.binary_cross_entropy_with_logits(outputs[:, :TYPE], wanted, reduction="none"),
-        *(
-            functional.cross_entropy(
-                logits, labels[:, task].long(), reduction="none", label_smoothing=5 * DOUBT
-            )
-            for logits, task in ((types, TYPE), (tones, TONE))
-        ),
+        yes_or_no(ACCENT),
+        strength,
+        yes_or_no(BOUNDARY),
+        choice(types, TYPE),
+        choice(tones, TONE),
     ]
     return (torch.column_stack(losses) * known).mean(0) @ torch.tensor(IMPORTANCE)
 
@@ -98,4 +107,4 @@ def train(
         losses.append(error.item())
         if update % 500 == 0:
             report(update, float(np.mean(losses[-500:])))
-    return network
+    return network.eval()

@@ -10,8 +10,8 @@ from praatprosody import Floats, registry
 from praatprosody.labelling.model import Model
 from praatprosody.labelling.task import ACCENT_TYPE, BOUNDARY, BOUNDARY_TONE, PROMINENCE, Task
 from training.speech import Sentence
+from training.teacher import ACCENT_RATE
 
-EMPHASIS_WEIGHT = 4.0  # what a certain emphasis adds to the logit of prominence
 CREDIT = (
     "simulated tunes and model-labelled speech from the SP2 Speech Corpus (Sečujski, Gerazov, "
     "Csapó and others, SPECOM 2016; CC BY-SA 4.0) and Mozilla Common Voice 6.1 (CC0)"
@@ -19,7 +19,7 @@ CREDIT = (
 
 # For each task, the weights on the network's outputs: a row, or a row for each class.
 READINGS: Mapping[Task, Sequence[Mapping[str, float]]] = {
-    PROMINENCE: [{"accent": 1, "emphasis": EMPHASIS_WEIGHT}],
+    PROMINENCE: [{"accent": 0.75, "strength": 0.25}],
     BOUNDARY: [{"boundary": 1}],
     ACCENT_TYPE: [{f"type_{name}": 1} for name in ACCENT_TYPE.classes],
     BOUNDARY_TONE: [{f"tone_{name}": 1} for name in BOUNDARY_TONE.classes],
@@ -46,19 +46,16 @@ def with_embedding(weights: Weights, last_layer: Floats) -> dict[str, Floats]:
 def models(weights: Weights, sentences: Sequence[Sentence]) -> Iterator[tuple[Model, bool]]:
     """Yield each task's model, for words and for syllables, and whether it is for syllables."""
     scripted = [sentence for sentence in sentences if sentence.scripted]
+    neutral = _heard(weights, [each for each in scripted if not each.emphasised.any()], False)
+    # The usual share of the words of neutral sentences is to be prominent.
+    threshold = np.quantile(_rows(PROMINENCE) @ neutral, 1 - ACCENT_RATE)
     for syllabic in (False, True):
-        tables = []
-        for each in scripted:
-            starts, ends = (each.syllables if syllabic else each.words).T
-            tables.append(listen(weights, each.contours, starts, ends, syllabic))
-        table = np.concatenate(tables, axis=1)
+        table = _heard(weights, scripted, syllabic)
         # The scales leave the scores as they are. They tell `adapt` what a large change is.
         centres, scales = table.mean(axis=1).round(3), table.std(axis=1).round(3)
-        for task, readings in READINGS.items():
-            rows = np.array(
-                [[own.get(name.partition("_")[2], 0) for name in COLUMNS] for own in readings]
-            )
-            rows = rows[0] if task.yes_or_no else rows
+        for task in READINGS:
+            rows = _rows(task)
+            intercept = rows @ centres - threshold * (task is PROMINENCE)
             model = Model(
                 features=[registry.full_spec("features", "intonation")],
                 tracker=registry.full_spec("tracker", registry.DEFAULT_TRACKER),
@@ -66,11 +63,25 @@ def models(weights: Weights, sentences: Sequence[Sentence]) -> Iterator[tuple[Mo
                 centres=centres.tolist(),
                 scales=scales.tolist(),
                 weights=(rows * scales).round(6).tolist(),
-                intercept=(rows @ centres).round(6).tolist(),
+                intercept=intercept.round(6).tolist(),
                 about={"fitted on": CREDIT, "unit": "syllable" if syllabic else "word"},
-                # Only prominence and its emphasis have seen labels of these sounds.
+                # Only prominence has seen labels of these sounds.
                 recordings=sorted(each.digest for each in scripted) if task is PROMINENCE else [],
                 task=task.name,
                 classes=task.classes,
             )
             yield model, syllabic
+
+
+def _rows(task: Task) -> Floats:
+    outputs = [name.partition("_")[2] for name in COLUMNS]
+    rows = np.array([[own.get(name, 0) for name in outputs] for own in READINGS[task]], float)
+    return rows[0] if task.yes_or_no else rows
+
+
+def _heard(weights: Weights, sentences: Sequence[Sentence], syllabic: bool) -> Floats:
+    tables = []
+    for sentence in sentences:
+        starts, ends = (sentence.syllables if syllabic else sentence.words).T
+        tables.append(listen(weights, sentence.contours, starts, ends, syllabic))
+    return np.concatenate(tables, axis=1)

@@ -12,7 +12,7 @@ from praatprosody_features.steps import Indices
 from praatprosody import Floats, smooth
 from training.carriers import Carrier, Vowel
 from training.tunes import EARLY_ACCENTS, NUCLEAR_TUNES, Accent, Tune
-from training.utterance import Mark, Utterance
+from training.utterance import EMPHASIS, Mark, Utterance
 
 DECIBEL = log(10) / 30  # as a change in the log of loudness
 
@@ -54,7 +54,7 @@ def simulate(carriers: Sequence[Carrier], random: Random, noise: np.random.Gener
         span=exp(random.uniform(log(4), log(16))),
         tempo=exp(random.gauss(-0.08, 0.15)),
         density=random.gauss(0.3, 0.9),
-        chopping=random.choice([0, 0.1, 0.25, 0.45, 0.7]),
+        chopping=random.choice([0, 0.2, 0.35, 0.6, 0.9]),
     )
     phrases, pauses = [], []
     for carrier in random.choices(carriers, k=random.choice([1, 1, 1, 2, 2, 3])):
@@ -62,7 +62,7 @@ def simulate(carriers: Sequence[Carrier], random: Random, noise: np.random.Gener
         for first, stop in pairwise(cuts):
             if any(carrier.vowels[first:stop]):
                 phrases.append(_phrase(carrier, first, stop, style, random))
-                pauses.append(0 if random.random() < 0.55 else random.randrange(3, 50))
+                pauses.append(0 if random.random() < 0.72 else random.randrange(3, 50))
     if not phrases:
         return simulate(carriers, random, noise)
     return _joined(phrases, pauses, random, noise)
@@ -90,7 +90,7 @@ def _stresses(
     able = [word for word in range(first, stop) if carrier.vowels[word]]
     odds = {word: exp(1.5 * carrier.leanings[word] + style.density) for word in able}
     words = [word for word in able if random.random() * (1 + odds[word]) < odds[word]]
-    narrow = random.random() < 0.42
+    narrow = random.random() < 0.48
     if narrow or not words:
         # Nothing after a narrow focus has an accent, and often nothing before it.
         weights = [min(odds[word], 3) * (0.5 if word == able[-1] else 1) for word in able]
@@ -103,6 +103,9 @@ def _stresses(
     kinds = random.choices(list(EARLY_ACCENTS), list(EARLY_ACCENTS.values()), k=len(words))
     if random.random() < 0.4:
         kinds = kinds[:1] * len(words)
+    if last.startswith("L*") and random.random() < 0.8:
+        # A low nucleus is mostly reached from above, not along the floor.
+        kinds = [kind if kind == "L*+H" else "H*" for kind in kinds]
     kinds[-1] = last
     step = random.uniform(0.45, 0.85) if random.random() < 0.55 and not narrow else 1
     stresses = []
@@ -131,18 +134,19 @@ def _phrase(carrier: Carrier, first: int, stop: int, style: Style, random: Rando
         word = slice(*carrier.words[stress.word])
         syllable = slice(max(stress.vowel.start - 5, word.start), stress.vowel.end + 2)
         length[word] += more * draw(-0.03, 0.13)
-        length[syllable] += more * draw(0, 0.2)
+        length[syllable] += more * draw(0, 0.25)
         gain[syllable] += more * (draw(-2, 2) if "L*" in stress.kind else draw(-0.5, 3))
     tail = carrier.words[stresses[-1].word, 1]
     length[tail:] -= draw(0, 0.15)
     gain[tail:] -= draw(-1, 4)
     rhyme = max(max(carrier.vowels[first:stop])[-1].start, end - 25)
     if stop < len(carrier.words):
-        length[rhyme:] += draw(0, 0.55)
-        gain[rhyme:end] -= np.linspace(0, draw(-1, 8), end - rhyme)
+        weight = draw(0, 1) ** 1.5  # most phrase ends without a pause are slight
+        length[rhyme:] += 0.6 * weight
+        gain[rhyme:end] -= np.linspace(0, weight * draw(0, 10), end - rhyme)
     else:
         length[rhyme:] += draw(-0.2, 0.35)
-        gain[rhyme:] += draw(-1, 4)
+        gain[rhyme:] += draw(-2, 2) if tone == "L%" else draw(0, 5)
 
     old = np.arange(start, end + 1)
     new = np.append(0, np.exp(length[start:end]).cumsum() * style.tempo * draw(0.92, 1.08))
@@ -174,11 +178,21 @@ def _phrase(carrier: Carrier, first: int, stop: int, style: Style, random: Rando
         moved(carrier.words[first:stop]),
         moved(carrier.syllables[(middles >= start) & (middles < end)]),
         [
-            Mark((accent.start + accent.end) / 2, accent.kind, stress.emphatic)
+            Mark(
+                (accent.start + accent.end) / 2,
+                accent.kind,
+                _strength(stress, span, stress is stresses[-1]),
+            )
             for accent, stress in zip(accents, stresses, strict=True)
         ],
-        tone,
+        tune.tone,
     )
+
+
+def _strength(stress: Stress, span: float, nuclear: bool) -> float:
+    """Large movements and emphasis make an accent stand out. An early low one does so least."""
+    size = 1.5 * log(stress.height * span / 5)
+    return size + EMPHASIS * stress.emphatic - 3 * ("L*" in stress.kind and not nuclear)
 
 
 def _lose_voicing(
@@ -211,6 +225,10 @@ def _joined(
     for phrase, offset in zip(phrases, offsets, strict=False):
         stop = offset + phrase.contours.shape[1]
         contours[:, offset:stop] = phrase.contours
+        if ends and ends[-1].time == offset and random.random() < 0.7:
+            # Without a reset, the pitch glides from where the last phrase left it.
+            glide = np.exp(-np.arange(stop - offset) / random.uniform(5, 30))
+            contours[4, offset:stop] += (contours[4, offset - 1] - contours[4, offset]) * glide
         contours[::4, stop:] = phrase.contours[::4, -1:]
         accents += [mark._replace(time=mark.time + offset) for mark in phrase.accents]
         ends.append(Mark(stop, phrase.tone))

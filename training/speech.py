@@ -54,7 +54,8 @@ def read_speech(data: Path) -> list[Sentence]:
     sentences = []
     for folder in folders:
         tier = "words" if folder.name.startswith("sp2") else "none"
-        with Run("training", folder, None, tier=tier, quiet=True, jobs=1) as run:
+        # The cache would not know that the tracker has just been trained.
+        with Run("training", folder, None, tier=tier, quiet=True, jobs=1, cache=False) as run:
             sentences += [each for _, each in run.analyse(partial(_read, folder.name))]
     return [sentence for sentence in sentences if len(sentence.syllables) > 1]
 

@@ -7,7 +7,6 @@ from praatprosody_features.steps import LONG_PAUSE
 from sklearn.linear_model import LogisticRegression
 
 from praatprosody import Floats
-from praatprosody.labelling.model import probability
 from training.speech import Sentence
 
 ACCENT_RATE = 0.44  # of the words of neutral sentences
@@ -36,15 +35,16 @@ def fit_teacher(sentences: Sequence[Sentence]) -> Teacher:
     return lambda sentence: standard(sentence.cues) @ weights - threshold
 
 
-def likely_accents(sentence: Sentence, logits: Floats) -> Floats:
-    """Return the chance that each word is accented, from the guesses and from SP2's script."""
+def corrected_guesses(sentence: Sentence, logits: Floats) -> Floats:
+    """Correct the teacher's logits by what else is known. NaN is for a guess of no worth."""
+    starts, ends = sentence.words.T
+    last = np.append(starts[1:] - ends[:-1] > LONG_PAUSE / 2, True)
+    if not sentence.scripted:
+        # The teacher takes a phrase's final lengthening and final fall for an accent.
+        return np.where(last, np.nan, logits.clip(-7, 5))
+    # What follows an emphasis in its phrase is seldom accented, however long it is.
+    phrases = last.cumsum() - last
+    after_emphasis = np.maximum.accumulate(np.where(sentence.emphasised, phrases, -1)) == phrases
+    logits = logits + np.where(sentence.short, -1, 0.7) - 0.7 * last - 5 * after_emphasis
     known = sentence.emphasised | sentence.contrasted
-    if sentence.scripted:
-        # What follows an emphasis in its phrase is seldom accented, however long it is.
-        starts, ends = sentence.words.T
-        phrases = np.append(0, np.cumsum(starts[1:] - ends[:-1] > LONG_PAUSE / 2))
-        after_emphasis = (
-            np.maximum.accumulate(np.where(sentence.emphasised, phrases, -1)) == phrases
-        )
-        logits = logits + np.where(sentence.short, -1, 0.7) - 5 * after_emphasis
-    return np.where(known, 1, probability(logits))
+    return np.where(known, np.maximum(logits, 3), logits).clip(-7, 5)

@@ -8,24 +8,24 @@ from random import Random
 from typing import NamedTuple
 
 # How often each accent comes before the last one, and how often each nuclear tune occurs.
-EARLY_ACCENTS = {"H*": 36, "H*+L": 20, "L+H*": 15, "L*+H": 23, "L*": 4, "H+L*": 2}
+EARLY_ACCENTS = {"H*": 33, "H*+L": 20, "L+H*": 15, "L*+H": 26, "L*": 4, "H+L*": 2}
 NUCLEAR_TUNES = {
-    ("H*+L", "L%"): 32,
-    ("H*+L", "H%"): 9,
-    ("H*+L", "%"): 1,
+    ("H*+L", "L%"): 34,
+    ("H*+L", "H%"): 11,
     ("L+H*", "L%"): 10,
     ("L+H*", "H%"): 4,
     ("H*", "L%"): 2,
     ("H*", "H%"): 4,
     ("H*", "%"): 3,
     ("L*+H", "L%"): 7,
-    ("L*+H", "H%"): 12,
-    ("L*+H", "%"): 7,
+    ("L*+H", "H%"): 10,
+    ("L*+H", "%"): 9,
     ("L*", "L%"): 1,
     ("L*", "H%"): 6,
     ("H+L*", "L%"): 3,
     ("H+L*", "H%"): 1.5,
 }
+PLATEAU = 35  # frames
 
 
 class Accent(NamedTuple):
@@ -54,7 +54,13 @@ class Tune:
             # Tones crowd together to leave room for the next accent, or for a turn at the end.
             turns = tone == "%" or (tone == "H%") != (self.levels[-1] > self.levels[-2] + 0.1)
             room = end - turns * self.draw(7, 16)
+            if nuclear and tone == "H%" and accent.kind in ("H*+L", "L+H*"):
+                # A fall that is to rise again need not reach the floor.
+                self.levels[-1] += self.draw(0, 0.35) * accent.height
             self._squeeze(first, accent.start, room if nuclear else accents[number + 1].start - 2)
+        # A rise with only a short plateau after it is heard as a high end.
+        rose = accents[-1].kind == "L*+H" and end - self.times[-1] < PLATEAU
+        self.tone = "H%" if tone == "%" and rose else tone
         self._ending(tone, end)
 
     def _first_level(self, accent: Accent) -> float:
@@ -95,14 +101,14 @@ class Tune:
             elif chance() < 0.7:
                 self._hold(start - draw(0, 10), before * draw(0.85, 1.15))
             early = nuclear and kind == "H*+L"
-            self._add(start + length * (draw(0.1, 0.8) if early else draw(0.4, 1.2)), high)
+            self._add(start + length * (draw(0.1, 0.8) if early else draw(0.4, 1.05)), high)
             if kind == "H*+L":
                 self._fall(nuclear, low)
             elif not nuclear and chance() < 0.3:
                 self._add(self.times[-1] + draw(8, 25), high * draw(0.85, 1.1))
         elif kind == "L+H*":
             self._hold(start - draw(0, 7), min(before, draw(0.05, 0.35)))
-            self._add(start + length * draw(0.55, 1 if nuclear else 1.25), high * draw(1, 1.2))
+            self._add(start + length * draw(0.55, 1 if nuclear else 1.1), high * draw(1, 1.2))
             if nuclear or chance() < 0.6:
                 self._fall(nuclear, low)
         elif kind == "H+L*":
@@ -113,9 +119,9 @@ class Tune:
                 self._hold(start - draw(4, 16), max(before * draw(0.7, 1.1), draw(0.1, 0.4)))
             low = draw(-0.2, 0.1)
             self._add(start + length * draw(-0.2, 0.3), low + draw(-0.03, 0.12))
-            self._add(start + length * draw(0.3, 0.95), low + draw(0, 0.06))
+            self._add(start + length * draw(0.15, 0.95), low + draw(0, 0.06))
             if kind == "L*+H":
-                self._add(self.times[-1] + draw(11, 30), high)
+                self._add(max(self.times[-1] + draw(11, 30), end + 3), high)
                 if tone == "L%" and nuclear and chance() < 0.5:
                     self._fall(nuclear, low)
                 elif not nuclear and chance() < 0.4:
@@ -136,22 +142,23 @@ class Tune:
         draw, now = self.draw, self.levels[-1]
         turn = end - draw(8, 32)
         if tone == "%":
-            if now < 0.3:
-                self.levels[-1] = now = (now + max(self.levels[-3:])) / 2
             self._hold(turn, now)
-            self._add(end, now + draw(-1.8, 0.4) * self.semitone)
+            self._add(end, now + draw(-1.3, 0.3) * self.semitone)
         elif tone == "L%":
             if self.chance() < 0.5:
                 self._hold(end - draw(10, 45), now * draw(0.6, 1))
             floor = min(now, draw(-0.25, 0.15))
-            if self.chance() < 0.15 and end > self.times[-1] + 10:
+            if self.chance() < 0.4 and end > self.times[-1] + 10:
                 # As the voice gives out, it often drifts up a little.
-                self._add(end - draw(3, 10), floor)
-                floor += draw(0, 1.3) * self.semitone
+                self._add(end - draw(3, 18), floor)
+                floor += min(draw(0, 0.32), 3 * self.semitone)
             self._add(end, floor)
         else:
-            rise = max(draw(0.1, 1.2) * (0.6 if now > 0.4 else 1), 1.8 * self.semitone)
+            rise = max(draw(0.1, 0.7) if now > 0.4 else draw(0.3, 1.2), 1.8 * self.semitone)
             if self.chance() < 0.75:
                 self._hold(turn, now + draw(-0.08, 0.08))
             if now <= self.levels[-2] + 0.1 or end > self.times[-1] + 6:
-                self._add(end - draw(0, 4), now + rise)
+                self._add(end - draw(0, 7), now + rise)
+            if rise > 4 * self.semitone and self.chance() < 0.4:
+                # A large rise often sags in its last frames.
+                self._add(end, self.levels[-1] - draw(0, 2) * self.semitone)

@@ -9,7 +9,8 @@ from praatprosody_features.intonation import ACCENT_TYPES, BOUNDARY_TONES
 from praatprosody import Floats
 from training.speech import owners_of
 
-ACCENT, EMPHASIS, BOUNDARY, TYPE, TONE = range(5)
+ACCENT, STRENGTH, BOUNDARY, TYPE, TONE = range(5)
+EMPHASIS = 6.0  # what it adds to strength, which is on the scale of the teacher's logits
 
 
 class Mark(NamedTuple):
@@ -17,7 +18,7 @@ class Mark(NamedTuple):
 
     time: float
     label: str
-    emphatic: bool = False
+    strength: float = 0.0
 
 
 @dataclass
@@ -38,14 +39,13 @@ class Utterance:
         """Return a row for each unit, with columns `ACCENT` to `TONE`; NaN where none applies."""
         labels = np.zeros((len(units), 5))
         labels[:, TYPE:] = np.nan
+        length = np.log(np.maximum(np.diff(units)[:, 0], 1) / 27)
+        labels[:, STRENGTH] = 2 * length - 2.5
         owners = owners_of(np.array([mark.time for mark in self.accents]), units)
         for mark, owner in zip(self.accents, owners, strict=True):
             if owner >= 0:
-                labels[owner, [ACCENT, EMPHASIS, TYPE]] = (
-                    1,
-                    mark.emphatic,
-                    ACCENT_TYPES.index(mark.label),
-                )
+                labels[owner, [ACCENT, TYPE]] = 1, ACCENT_TYPES.index(mark.label)
+                labels[owner, STRENGTH] = 2 + length[owner] + mark.strength
         lasts = (units[:, 0] + 3).searchsorted([mark.time - 2 for mark in self.ends]) - 1
         for mark, last in zip(self.ends, lasts, strict=True):
             if last >= 0:

@@ -16,7 +16,7 @@ BOUNDARY_TONES = ("L%", "H%", "%")
 EMBEDDING = 16
 OUTPUTS = (
     "accent",
-    "emphasis",
+    "strength",
     "boundary",
     *(f"type_{name}" for name in ACCENT_TYPES),
     *(f"tone_{name}" for name in BOUNDARY_TONES),
@@ -33,6 +33,7 @@ class IntonationFeatures:
     """Accents, phrase ends and their tones, as a small network hears them; the default set."""
 
     name: ClassVar[str] = "intonation"
+    representative: ClassVar[tuple[str, ...]] = COLUMNS[:3]
     uses_speaker: ClassVar[bool] = False
     version: ClassVar[int] = 1  # new weights need a new version, since users' models rest on them
 
@@ -56,6 +57,4 @@ def listen(
         part = slice(max(first - _REACH, 0), first + _AT_ONCE + _REACH)
         outputs = network.apply(weights, hear(contours, starts[part], ends[part], syllabic))
         table[:, first : first + _AT_ONCE] = outputs[first - part.start :][:_AT_ONCE].T
-    emphasis = table[OUTPUTS.index("emphasis")]
-    emphasis[:] = 0.5 + 0.5 * np.tanh(emphasis / 2)
     return table

@@ -3,14 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from praatprosody.speech.loudness import loudness, smooth
+from praatprosody.speech.loudness import loudness
 from praatprosody.speech.pitch import PitchTrack
 from praatprosody.speech.recording import Recording
 from praatprosody.speech.spans import Indices, Spans
 from praatprosody.speech.tiers import Interval
 from praatprosody.speech.units import FRAMES_PER_SECOND, Floats
 
-SMOOTHING = 0.015  # seconds
 DIP = 1.5  # dB that part two nuclei
 FAINT = 30.0  # dB below the loudest nucleus nearby: an echo, or somebody else
 VOICELESS = 3.0  # dB taken off voiceless frames, so that a fricative parts two vowels
@@ -30,8 +29,8 @@ def syllables(recording: Recording, track: PitchTrack) -> list[Interval]:
     >>> onsets = [syllable.start for syllable in pp.syllables(recording, track)]
     """
     whole, upper = loudness(recording)
-    contour = smooth(whole + upper, SMOOTHING)
-    level = 30 * np.log10(np.maximum(contour, 1e-9))
+    # Nasals and liquids are weak in the upper band, so the dips between vowels are deeper there.
+    level = 30 * np.log10(np.maximum(whole + 2 * upper, 1e-9))
     nuclei = _nuclei(level, track.on_frames(recording.start, len(level)).voiced)
     if not len(nuclei):
         return []

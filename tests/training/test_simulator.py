@@ -134,6 +134,8 @@ def test_the_models_pass_on_what_the_network_says(sentences):
     made = {(own.task, unit): own for own, unit in shipping.models(weights, sentences)}
     table = listen(weights, sentence.contours, *sentence.words.T, False)
     features = dict(zip(COLUMNS, table, strict=True))
+    marked = made["prominence", False].logits(features) >= 0
+    assert marked.mean() == approx(ACCENT_RATE, abs=0.05)
     assert len(made) == 2 * len(TASKS)
     assert made["boundary", False].logits(features) == approx(table[2], abs=1e-3)
     assert made["accent-type", False].logits(features) == approx(table[3:9].T, abs=1e-3)
