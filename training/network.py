@@ -107,4 +107,5 @@ def train(
         losses.append(error.item())
         if update % 500 == 0:
             report(update, float(np.mean(losses[-500:])))
-    return network.eval()
+    network.eval()
+    return network

@@ -221,7 +221,8 @@ def _joined(
     )
     contours = np.zeros((5, offsets[-1]))
     contours[1] = np.nan
-    accents, ends = [], []
+    accents: list[Mark] = []
+    ends: list[Mark] = []
     for phrase, offset in zip(phrases, offsets, strict=False):
         stop = offset + phrase.contours.shape[1]
         contours[:, offset:stop] = phrase.contours

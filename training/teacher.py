@@ -47,4 +47,4 @@ def corrected_guesses(sentence: Sentence, logits: Floats) -> Floats:
     after_emphasis = np.maximum.accumulate(np.where(sentence.emphasised, phrases, -1)) == phrases
     logits = logits + np.where(sentence.short, -1, 0.7) - 0.7 * last - 5 * after_emphasis
     known = sentence.emphasised | sentence.contrasted
-    return np.where(known, np.maximum(logits, 3), logits).clip(-7, 5)
+    return np.asarray(np.where(known, np.maximum(logits, 3), logits).clip(-7, 5))

@@ -27,9 +27,9 @@ def speak(pitch=((0, 0),), levels=(1,) * 7, base=120):
     return Recording.from_samples(sound, RATE), track, words
 
 
-def cues(recording, track, words):
+def cues(recording, track, words, features="accent"):
     speaker = Speaker.from_frames(track.f0)
-    return registry.feature_sets("accent")[0].measure(recording, track, speaker, words)
+    return registry.feature_sets(features)[0].measure(recording, track, speaker, words)
 
 
 HAT = [(3, 0), (3.6, 6), (4.5, 0)]
@@ -66,7 +66,7 @@ def test_a_loud_word_stands_out_and_overshadows_those_before_it():
 
 
 def test_the_shipped_model_marks_the_one_accent():
-    logits = Model.load().logits(cues(*speak(HAT, [1, 1, 1, 2, 1, 1, 1])))
+    logits = Model.load().logits(cues(*speak(HAT, [1, 1, 1, 2, 1, 1, 1]), "intonation"))
     assert np.flatnonzero(logits >= 0).tolist() == [3]
 
 

@@ -59,9 +59,9 @@ def test_a_falling_low_accent_is_high_before_its_vowel():
 def test_a_phrase_ends_as_its_boundary_tone_says(kind, tone):
     levels = contours(kind, tone)
     if tone == "L%":
-        assert levels[:, -1].max() < 0.35
+        assert levels[:, -1].max() < 0.5 and levels[:, -1].mean() < 0.1
     elif tone == "H%":
-        assert (levels[:, -1] - levels[:, 100:].min(axis=1)).min() > 0.08
+        assert (levels[:, -1] - levels[:, 55:].min(axis=1)).min() > 0.2
     else:
         assert np.abs(levels[:, -1] - levels[:, -9]).max() < 0.25
 
