@@ -142,6 +142,10 @@ class View:
         voices = tuple(self._voice(own, found.get(own.turns.owner)) for own in analysis.voices)
         picture = Picture(analysis.source.stem, start, end, voices)
         picture = (_overlaid(picture, self.other) if self.other else picture).between(start, end)
+        for own in picture.voices if self.f0_range else ():
+            (low, high), f0 = own.pitch_range, own.f0.f0[own.f0.voiced]
+            if len(f0) and (share := np.mean((f0 < low) | (f0 > high))) > 0.1:
+                analysis.notes.append(f"{share:.0%} of its F0 lies outside `f0_range=`.")
         if not self.spectrogram:
             return picture
         # Of a long sound, only as much is read as can be drawn.

@@ -91,7 +91,8 @@ class Analysis:
     def voices(self) -> list[Voice]:
         """One for each word tier or, where there is none, one for the whole sound."""
         turns = self.turns_in(self.grid, self.reading.need)
-        if self.reading.need != "sound" and turns[0].speech is None and self._has_transcript():
+        has_words = any(own.speech is not None for own in turns)
+        if self.reading.need != "sound" and not has_words and self._has_transcript():
             self.notes.append(NOT_ALIGNED)
         return self.voices_of(turns)
 

@@ -12,6 +12,7 @@ from typing import Any
 from praatprosody.corpus.listing import Listed, Unused, describe, list_folder
 from praatprosody.corpus.matching import best_of, by_stem, why_unused
 from praatprosody.corpus.origins import recall
+from praatprosody.corpus.result import Result
 from praatprosody.corpus.sources import Bundle, Inputs, Source, class_of, is_samples
 from praatprosody.errors import ProsodyError
 from praatprosody.folders import absolute
@@ -29,7 +30,13 @@ def as_inputs(inputs: Inputs) -> list[Path | Bundle]:
     several = isinstance(inputs, Sequence) and not isinstance(inputs, str)
     for item in inputs if several and not is_samples(inputs) else [inputs]:  # type: ignore[union-attr]
         part = _PARTS.get(class_of(item))
-        if isinstance(item, str | os.PathLike):
+        if isinstance(item, Result):
+            if item.out is None:
+                raise ProsodyError(
+                    "That result is only in memory. Give it `out=`, and then pass it on."
+                )
+            result.append(item.out)
+        elif isinstance(item, str | os.PathLike):
             result.append(absolute(item))
         elif part and result:
             last = result.pop()

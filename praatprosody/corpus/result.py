@@ -126,7 +126,8 @@ class Result:
 
     def textgrid(self, name: str = "") -> Any:
         """Return the `parselmouth.TextGrid` for a sound. Its `to_tgt()` gives a `tgt.TextGrid`."""
-        return self.praat_object(f"{name}.TextGrid")
+        stem = name if f"{name}.TextGrid" in self.outputs else name.rpartition(".")[0] or name
+        return self.praat_object(f"{stem}.TextGrid")
 
     def note_kinds(self, name: str, rows: Rows) -> None:
         kinds = self._kinds.setdefault(name, {})
@@ -158,7 +159,14 @@ class Result:
         whole = [own for own in among if name in (own, own.rpartition(".")[0])]
         names = [name] if name in among else whole or [own for own in among if own.endswith(name)]
         if len(names) != 1:
-            some = ", ".join((names or among)[:10]) or "there is none of this kind"
-            asked = f'"{name}" is not one output' if name not in ("", ".csv") else "Name one output"
-            raise ProsodyError(" ".join([f"{asked}: {some}.", *self.failures[:3]]))
+            some = ", ".join((names or among)[:10])
+            if not among:
+                problem = f"This result has none. Its outputs are: {some_of(self.outputs, 8)}."
+            elif name in ("", ".csv", ".TextGrid"):
+                problem = (
+                    f"There are several. Name one: {some}." if names else f"There is none: {some}."
+                )
+            else:
+                problem = f'"{name}" is not one output: {some}.'
+            raise ProsodyError(" ".join([problem, *self.failures[:3]]))
         return names[0]

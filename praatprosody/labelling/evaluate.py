@@ -53,7 +53,8 @@ def evaluate(
     out: TableOut = None,
     *,
     model: Annotated[
-        str | Path | Model | None, model_option("Score this model, or default, as it is.")
+        str | Path | Model | None,
+        model_option("Score this model, or default, as it is. Without it, a new one is trained."),
     ] = None,
     features: Features = None,
     test: TestSet = None,
@@ -113,6 +114,11 @@ def _evaluate(
         if not run.task.yes_or_no:
             _write_confusion(run, trial.tested, scored[0], who)
     rows = run.reported(rows, trials[""].tested if run.test else words)
+    if not model:
+        run.say(
+            "A new model was trained on your labels, and tested on those that it had not seen. "
+            "To score the model that made your marks, give `model='default'` or your own."
+        )
     groups = {annotator: trial.groups for annotator, trial in trials.items()}
     run.say(*text.grouping(groups, split=not (model or run.test)))
     run.say(*text.evaluation(rows, run.task.cue))

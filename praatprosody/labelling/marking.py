@@ -210,6 +210,11 @@ class Marking:
         if task.yes_or_no:
             marked = {t: str(value) for t in (*texts, "") if (value := mark_value(t)) is not None}
             classes = {t: own if own in (NO, YES) else None for t, own in classes.items()} | marked
+            if unknown := sorted(text for text in texts - {"?"} if classes[text] is None):
+                self.voice.analysis.notes.append(
+                    f'The label "{unknown[0]}" on the tier "{task.tier}" is not understood, so its '
+                    "word counts as undecided."
+                )
         elif task.within and task.within.tier == task.tier:
             # A plain mark says that a phrase ends, and leaves its tone to the model.
             labels = {i: text for i, text in labels.items() if mark_value(text) is None}
@@ -226,11 +231,15 @@ def mark_voice(voice: Voice, models: Models | None = None) -> Marking:
     """Return a voice's marks: as they stand where its TextGrid has our tiers, else the models'."""
     models, marks = models or Models.load(), find_marks(voice.analysis.grid).get(voice.turns.owner)
     units = units_of(voice, marks)
-    given = {}
-    for role in models.roles:
-        if marks and marks.tier(role):
-            # A star that the user has added has no type yet, so an empty label is left open.
-            is_open = all(task.within for task in models.tasks if task.tier == role)
-            labels = enumerate(marks.labels(units, role))
-            given[role] = {index: label for index, label in labels if label or not is_open}
+    roles = [role for role in models.roles if marks and marks.tier(role)]
+    given = {role: dict(enumerate(marks.labels(units, role))) for role in roles if marks}
+    for task in models.tasks:
+        if task.within and task.within.tier != task.tier and task.tier in given:
+            stars, types = given[task.within.tier], given[task.tier]
+            if strays := [index for index, label in types.items() if label and not stars[index]]:
+                types.update(dict.fromkeys(strays, ""))
+                voice.analysis.notes.append(
+                    f'Labels on "{task.tier}" count only on words with a star. `annotate()` brings '
+                    "the two tiers into line with your corrections."
+                )
     return Marking(voice, units, models, given)

@@ -163,7 +163,7 @@ def _shape(count: int, most_columns: int) -> tuple[int, int]:
 
 def _prepared(grid: Any, count: int, parts: Sequence[str]) -> list[Axes]:
     panels = list(grid.flat)
-    crowded = grid.shape[1] * sum(len(name) + 2 for name in parts) > 75
+    crowded = grid.shape[1] * len(parts) * max(len(name[:16]) + 1 for name in parts) > 70
     for number, panel in enumerate(panels):
         panel.axhline(0, color="0.8", linewidth=0.6, zorder=0)
         panel.set(xlim=(0, len(parts)), visible=number < count)

@@ -106,6 +106,16 @@ def draw_groups(groups: Sequence[GroupMean], measures: Mapping[str, tuple[str, s
             values = np.concatenate([own.values for own in groups if own.measure == measure])
             margin = 0.15 * (np.ptp(values) or 1)
             panel.set_xlim(values.min() - margin, values.max() + margin)
+            left, right = panel.get_xlim()
+            for own in (own for own in groups if own.measure == measure and own.name in names):
+                for edge, cut, head in (
+                    (left, own.mean.low < left, "<"),
+                    (right, own.mean.high > right, ">"),
+                ):
+                    if cut:
+                        panel.plot(
+                            edge, names.index(own.name), head, color=COLOURS[0], ms=4, clip_on=False
+                        )
             panel.set_xlabel(titles[measure], size=8)
             panel.locator_params(axis="x", nbins=4)
             panel.tick_params(labelsize=8)

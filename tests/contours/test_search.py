@@ -4,6 +4,7 @@ import numpy as np
 import parselmouth
 import pytest
 from making import EXAMPLES, SENTENCE, voice, write_sound
+from parselmouth.praat import call
 
 from praatprosody import (
     Bundle,
@@ -141,3 +142,24 @@ def test_phrases_and_tunes_need_no_tier():
     clustered = contours.cluster(sorted(EXAMPLES.rglob("*.wav")), each="tune", clusters=2)
     assert "cluster" in clustered.textgrid("austen_0870").to_tgt().get_tier_names()
     assert len(contours.search(EXAMPLES, like="-4", each="tune", top=2).table("hits.csv")) == 2
+
+
+def test_a_deleted_type_stays_deleted_and_an_unknown_mark_is_named(tmp_path):
+    result = annotate(SENTENCE, tmp_path)
+    path = tmp_path / f"{SENTENCE.stem}.TextGrid"
+    grid = parselmouth.read(str(path))
+    for number in range(1, call(grid, "Get number of intervals", 6) + 1):
+        call(grid, "Set interval text", 6, number, "")
+    call(grid, "Set interval text", 3, 2, "x")
+    grid.save(str(path))
+    found = contours.extract(result, format=None)
+    assert set(found.to_pandas("accents.csv").accent_type) == {""}
+    for said in (found.text, annotate(tmp_path, tmp_path).text):
+        assert 'The label "x" on the tier "prominence" is not understood' in said
+
+
+def test_a_missing_tier_of_words_and_a_near_label_are_explained():
+    with pytest.raises(ProsodyError, match="no tier of words to measure"):
+        contours.extract(SENTENCE, tier="none")
+    with pytest.raises(ProsodyError, match='has the label "young"'):
+        contours.extract(SENTENCE, only="Young,")

@@ -286,6 +286,7 @@ def _write_means(
         from praatprosody.report.contours import MeanContours
 
         over = band if run.speakers_known or band == "intervals" else "files"
-        figure = MeanContours(means, differences, by, layout.names, over)
+        drawn = layout.names[: max((number for _, number in groups), default=1)]
+        figure = MeanContours(means, differences, by, drawn, over)
         run.figure(f"mean-contours.{form}", figure.draw)
         run.say(*figure.left_out())

@@ -22,6 +22,8 @@ from praatprosody.speech.word_tiers import find_tier, list_tiers, words_of
 
 Columns = dict[str, Any]
 
+_AROUND = " .,;:!?"
+
 
 @dataclass(eq=False)
 class Chosen:
@@ -72,8 +74,8 @@ class Choice:
     def of(self, analysis: Analysis) -> Iterator[Chosen]:
         if not analysis.voices:
             raise ProsodyError(
-                f"No tier has a usual name for words. {list_tiers(analysis.grid_or_empty)} "
-                "Choose the intervals with `tier=`."
+                f"There is no tier of words to measure. {list_tiers(analysis.grid_or_empty)} "
+                "Choose the intervals with `tier=`, or give `each='phrase'`."
             )
         for voice in analysis.voices:
             chosen = Chosen(voice, [])
@@ -81,6 +83,10 @@ class Choice:
             chosen.intervals = [item for item in found if not self.only or item.text in self.only]
             if chosen.intervals:
                 yield chosen
+            elif alike := _alike(self.only, found):
+                analysis.notes.append(
+                    f'A file has the label "{alike}", but `only=` must match exactly.'
+                )
 
     def _of_tier(self, voice: Voice) -> list[Interval]:
         if self.only:
@@ -93,6 +99,12 @@ class Choice:
             return labelled
         tier = find_tier(voice.analysis.grid, voice.turns.tier, voice.turns.owner)
         return [] if words_of(tier) else unlabelled_speech(voice.by_words(), tier)
+
+
+def _alike(wanted: tuple[str, ...], intervals: list[Interval]) -> str:
+    """Return a label that differs from a wanted one only in capitals or punctuation."""
+    plain = {label.casefold().strip(_AROUND) for label in wanted} - {""}
+    return next((i.text for i in intervals if i.text.casefold().strip(_AROUND) in plain), "")
 
 
 def _phrases(marking: Marking, each: str) -> list[Interval]:
@@ -126,7 +138,11 @@ def paths_of(source: Source) -> dict[str, str]:
 
 def count_intervals(run: Run, total: int, missing: int, lack: str = "") -> None:
     if not total:
-        raise ProsodyError("No labelled interval was found. Check `tier=` and `only=`.")
+        notes = [note for fate in run.files.values() for note in fate.get("notes", ())]
+        why = [note for note in notes if "`only=`" in note][:1]
+        raise ProsodyError(
+            " ".join(["No labelled interval was found. Check `tier=` and `only=`.", *why])
+        )
     run.result.record["intervals"] = {"count": total, "missing": missing}
     lack = lack or "too little voicing for a contour"
     run.say(f"Intervals: {total}." + (f" With {lack}: {missing}." if missing else ""))
