@@ -46,7 +46,7 @@ def main(names: list[str]) -> None:
     cache = Path(chosen).resolve() if chosen else user_cache_path("praatprosody-platforms")
     cache.mkdir(parents=True, exist_ok=True)
     print(f"Running {', '.join(names)}. Downloads are kept in {cache}\n", flush=True)
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     # All at once, so that one suite's tests run while another waits for a download or a window.
     with ThreadPoolExecutor(len(names)) as threads:

@@ -58,6 +58,7 @@ def install(root: Path) -> None:
     target = ["--python-platform=windows", f"--python-version={PYTHON}", "--python", sys.executable]
     target += ["--target", str(root / "venv/Lib/site-packages")]
     prepare(*uv, "pip", "install", *target, "-r", project / "pyproject.toml", *_FOR_TESTS)
+    prepare(*python(root, "-c", "import numpy, parselmouth"))  # if not, Wine is at fault
     (wheel,) = (project / "dist").glob("*.whl")
     pip = ["-m", "pip", "install", "--no-index", "--no-deps", "--no-compile", "--force-reinstall"]
     check(*python(root, *pip, f"dist/{wheel.name}"))

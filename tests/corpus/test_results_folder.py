@@ -40,6 +40,7 @@ def grids(folder):
 
 @pytest.mark.parametrize("name", ["out", "two"])
 @pytest.mark.parametrize("from_corpus", [True, False])
+@pytest.mark.portable
 def test_a_corrected_folder_of_release_0_1_0_opens_whole(tmp_path, name, from_corpus):
     shutil.copytree(Path(__file__).with_name("results-0.1.0"), tmp_path, dirs_exist_ok=True)
     (tmp_path / "corpus").mkdir()
@@ -97,6 +98,7 @@ def test_an_edited_table_is_put_aside_and_the_run_goes_on(desk, name):
     ("command", "name"),
     [(pp.annotate, "a.TextGrid"), (pp.melody.code, "a.TextGrid"), (pp.track_pitch, "a.Pitch")],
 )
+@pytest.mark.portable
 def test_what_overwrite_replaces_is_first_copied(tmp_path, command, name):
     desk = Desk(tmp_path)
     command(desk.sound, desk.out)
@@ -262,6 +264,7 @@ def test_the_table_follows_the_other_files_of_the_folder(desk):
     assert desk.marks(+1, second) == "1" * 8
 
 
+@pytest.mark.portable
 def test_results_follow_sounds_that_are_moved_renamed_or_swapped(desk):
     corpus = desk.sound.parent
     put(OTHER, corpus / "b.wav")
@@ -301,6 +304,7 @@ def test_a_damaged_journal_costs_no_mark_and_no_file_outside_the_folder(desk):
     assert desk.marks(-1) == "00100000" and desk.input.read_bytes() == before
 
 
+@pytest.mark.portable
 def test_a_second_run_into_one_folder_is_refused(desk, cli):
     seen = []
 
