@@ -15,6 +15,8 @@ folder$ = if windows and environment$ ("TEMP") <> "" then environment$ ("TEMP") 
 repeat
     stem$ = folder$ + "/.praatprosody-job-" + string$ (randomInteger (1, 1e9))
 until not fileReadable (stem$ + "-job.txt")
+# Without trust Praat 7 stops here, before it has saved an object that would be left behind.
+writeFile: stem$ + "-job.txt", ""
 job$ = "command" + tab$ + command$ + newline$ + "plugin" + tab$ + defaultDirectory$ + newline$ + settings$
 job$ = job$ + "version" + tab$ + string$ (praatVersion) + newline$
 

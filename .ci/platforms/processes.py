@@ -77,6 +77,7 @@ def _run(
         output.seek(0)
         said = output.read().decode(errors="replace").strip()
     if status != 0:
-        ending = "did not end in time" if status is None else f"ended with status {status}"
+        late = "was interrupted" if stopping.is_set() else "did not end in time"
+        ending = late if status is None else f"ended with status {status}"
         raise error(f"{said}\n{name} {ending}.".strip())
     return said

@@ -6,6 +6,7 @@ import pytest
 from driving import opened
 from making import SENTENCE
 
+from praatprosody.io.text import read_text
 from praatprosody.praat.systems import cmd_prefix, plugin_folders
 
 
@@ -40,7 +41,7 @@ def test_the_command_survives_cmd_dropping_its_outer_quotes():
 
 
 def test_every_script_that_is_named_exists(praat):
-    scripts = {path.name: path.read_text() for path in praat.plugin.glob("*.praat")}
+    scripts = {path.name: read_text(path) for path in praat.plugin.glob("*.praat")}
     named = set(re.findall(r'(?:"|^ *include )(\w+\.praat)', "".join(scripts.values()), re.M))
     assert len(named) > 40 and named <= scripts.keys()
 
