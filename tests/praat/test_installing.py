@@ -42,7 +42,8 @@ def test_the_command_survives_cmd_dropping_its_outer_quotes():
 
 def test_every_script_that_is_named_exists(praat):
     scripts = {path.name: read_text(path) for path in praat.plugin.glob("*.praat")}
-    named = set(re.findall(r'(?:"|^ *include )(\w+\.praat)', "".join(scripts.values()), re.M))
+    everything = "\n".join(scripts.values())
+    named = set(re.findall(r'(?:"|^ *include )(\w+\.praat)(?!\.)', everything, re.M))
     assert len(named) > 40 and named <= scripts.keys()
 
 
