@@ -11,11 +11,20 @@ from praatprosody.errors import ProsodyError
 from praatprosody.labelling.marking import Marking
 from praatprosody.labelling.task import PROMINENCE
 from praatprosody.speech.marks import STARS, Marks, check_label, check_parts, is_checked
-from praatprosody.speech.matching import Pairs, middles, pair_by_spelling, same_times, word_at
+from praatprosody.speech.matching import (
+    Pairs,
+    middles,
+    pair_by_spelling,
+    same_times,
+    spellings,
+    word_at,
+)
 from praatprosody.speech.tiers import Tier, Word
 from praatprosody.speech.word_tiers import words_of
 
 Labels = dict[int, str]  # by the unit's index
+
+_FAR = 0.25  # seconds; a word that a new alignment moves further was not heard where it is now
 
 
 def marks_of(voices: Sequence[Voice], version: Version | None) -> list[Marks | None]:
@@ -78,12 +87,18 @@ class Work:
         self._check_none_is_lost(role, edits)
         return self._now(edits)
 
-    def inherited(self, role: str) -> set[int]:
+    def inherited(self, role: str, key: str) -> set[int]:
         """Return the units whose label came with the input, and has not been changed since."""
-        if not (units := self.written.inherited.get(role)):
+        if not (units := self.written.inherited.get(key)):
             return set()
         labels, written = self._labels(role), self._by_word(self.written.labels[role])
         return set(self._now({i: "" for i in self._words_of(units) if labels[i] == written[i]}))
+
+    def offers(self, role: str) -> Labels:
+        """Return the marks that the input had when this result last took them over."""
+        keys = (key for key in self.written.inherited if key.startswith(f"{role}="))
+        units = {key: self._words_of(self.written.inherited[key]) for key in keys}
+        return self._now({i: key[len(role) + 1 :] for key, own in units.items() for i in own})
 
     def confirmed(self, role: str) -> Labels:
         """Return the labels in the stretches that are checked for this tier."""
@@ -98,7 +113,11 @@ class Work:
     @cached_property
     def checks(self) -> Labels:
         labels = enumerate(self.marks.checks(self._words, self._pairs))
-        return self._now({i: self.without_missing(label) for i, label in labels if label})
+        checks = self._now({i: self.without_missing(label) for i, label in labels if label})
+        units, places = self.fresh.units, self._places
+        return {
+            i: own for i, own in checks.items() if _gap(units[i], self._words[places[i]]) < _FAR
+        }
 
     def without_missing(self, check: str) -> str:
         text, unchecked = check_parts(check)
@@ -129,9 +148,25 @@ class Work:
         return self.marks.pairs(words)
 
     @cached_property
-    def _places(self) -> Pairs:
-        """After a new alignment, a mark follows its word and not its time."""
+    def _spelt_alike(self) -> Pairs:
         return pair_by_spelling(self.fresh.units, self._words)
+
+    @cached_property
+    def _places(self) -> Pairs:
+        """After a new alignment, a mark follows its word and not its time.
+
+        But if the transcript was mended, a word that has left its place was heard as another.
+        """
+        units, pairs = self.fresh.units, self._spelt_alike
+        if spellings(units) == spellings(self._words):
+            return pairs
+        kept = {new: old for new, old in pairs.items() if _gap(units[new], self._words[old]) < 0}
+        if moved := [units[index] for index in pairs if index not in kept]:
+            self.fresh.voice.analysis.notes.append(
+                f'Words such as "{moved[0].text}" lie elsewhere in the sound now, so their marks '
+                "were made anew, and are not checked."
+            )
+        return kept
 
     def _now(self, labels: Labels) -> Labels:
         return {new: labels[old] for new, old in self._places.items() if old in labels}
@@ -193,7 +228,7 @@ class Work:
         return found
 
     def _check_none_is_lost(self, role: str, edits: Labels) -> None:
-        placed = set(self._places.values())
+        placed = set(self._spelt_alike.values())
         lost = [
             self._words[index] for index, label in edits.items() if label and index not in placed
         ]
@@ -229,6 +264,11 @@ def _is_worked_on(marks: Marks, version: Version) -> bool:
     ours = {**written.labels, STARS: marks.guesses()}
     edited = any(marks.tier(r) and marks.labels(scored, r) != list(own) for r, own in ours.items())
     return edited or any(written.corrected.values()) or any(marks.checks(scored))
+
+
+def _gap(one: Word, other: Word) -> float:
+    """Return the seconds between two words: less than 0 if they overlap."""
+    return max(one.start, other.start) - min(one.end, other.end)
 
 
 def _fit(marks: Marks, words: Sequence[Word]) -> bool:

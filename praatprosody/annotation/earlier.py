@@ -97,10 +97,9 @@ class History:
             now, in_result = tier_digest(tier), tier_digest(own)
             untouched = now, before.get(key), self._noted.get("tiers", {}).get(key)
             if before.get(key) != now and in_result not in untouched:
-                raise ProsodyError(
-                    f'The tier "{tier.name}" was changed both in the input and in the result '
-                    f"{self.analysis.source.stem}.TextGrid. Make the two the same. {ADVICE}"
-                )
+                self._allow_both_changed(tier.name)
+                tiers.append(own)
+                continue
             tiers.append(own if now != in_result and before.get(key) == now else tier)
         # A tier that the user has taken out of the input, and never touched in the result, goes.
         tiers += [tier for key, tier in theirs.items() if before.get(key) != tier_digest(tier)]
@@ -126,6 +125,20 @@ class History:
         source = self.analysis.source
         in_result = self.edited and source.earlier and source.earlier.worked_on
         return bool(in_result or (source.result and source.result.worked_on))
+
+    def _allow_both_changed(self, name: str) -> None:
+        """The user's tier goes before one that `align` has made anew, but not before their own."""
+        source = self.analysis.source
+        if not source.aligned:
+            raise ProsodyError(
+                f'The tier "{name}" was changed both in the input and in the result '
+                f"{source.stem}.TextGrid. Make the two the same. To keep the result's, give the "
+                "results folder as the input and a new `out=`. To keep the input's, give "
+                '`overwrite=True`, which moves your edits to "replaced".'
+            )
+        self.analysis.notes.append(
+            f'The tier "{name}" was kept as you corrected it, in place of the new alignment.'
+        )
 
     def _is_sound(self, path: Path) -> bool:
         sound = self.analysis.source.sound

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from praatprosody.annotation.corrections import Labels, Work
-from praatprosody.annotation.earlier import tier_digest
+from praatprosody.annotation.earlier import ADVICE, tier_digest
 from praatprosody.annotation.written import written_notes
+from praatprosody.errors import ProsodyError
 from praatprosody.io.tables import Rows
 from praatprosody.labelling.marking import Marking
 from praatprosody.labelling.model import probability
@@ -151,15 +152,41 @@ class VoiceAnnotation:
         return self.voice.rows(columns, middles(units))
 
     def _gather(self, role: str) -> None:
-        """The result's labels come before the input's, unless they were only taken from there."""
+        """Join the input's marks with the result's. Those that only came from the input yield."""
         given, own = self.in_input, self.in_result
         edits, confirmed = (given.edits(role), given.confirmed(role)) if given else ({}, {})
-        ours, taken = (own.edits(role), own.inherited(role)) if own else ({}, set())
+        ours, seen = (own.edits(role), own.confirmed(role)) if own else ({}, {})
+        taken = own.inherited(role, role) if own else set()
+        checks = own.inherited(role, f"{role} {CHECKED}") if own else set()
         newer = {index: label for index, label in ours.items() if index not in taken}
+        agreed = {index: label for index, label in seen.items() if index not in checks}
+        self._note_offers(
+            role, self._said(role, confirmed) | edits, self._said(role, agreed) | newer
+        )
         older = {index: confirmed.get(index, ours[index]) for index in taken & ours.keys()}
         self.edits[role] = older | edits | newer
+        self._confirmed[role] = seen | confirmed
         self._inherited[role] = self.edits[role].keys() - newer.keys()
-        self._confirmed[role] = (own.confirmed(role) if own else {}) | confirmed
+        self._inherited[f"{role} {CHECKED}"] = self._confirmed[role].keys() - agreed.keys()
+
+    def _said(self, role: str, confirmed: Labels) -> Labels:
+        """An empty type in a checked stretch says nothing: its word has no accent, or a new one."""
+        is_open = all(task.within for task in self.fresh.models.tasks if task.tier == role)
+        return {index: label for index, label in confirmed.items() if label or not is_open}
+
+    def _note_offers(self, role: str, offered: Labels, ours: Labels) -> None:
+        """Refuse to choose between two marks, unless the user saw the input's and changed it."""
+        known = self.in_result.offers(role) if self.in_result else {}
+        for index, label in offered.items():
+            if label not in (ours.get(index, label), known.get(index)):
+                unit = self.units[index]
+                raise ProsodyError(
+                    f'"{unit.text}" at {unit.start:.2f} s has "{label}" on the tier "{role}" in '
+                    f'the input, but "{ours[index]}" in the result, and both are a person\'s '
+                    f"marks. Make the two the same. {ADVICE}"
+                )
+        for index, label in (known | offered).items():
+            self._inherited.setdefault(f"{role}={label}", set()).add(index)
 
     def _checked_tier(self, grid: Grid) -> Tier:
         """Keep the user's stretches, and mend them where a word has moved into or out of one."""

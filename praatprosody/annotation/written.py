@@ -21,7 +21,8 @@ class Written:
     """Our tiers as we wrote them, by the index of each unit that is on the score tier now.
 
     `corrected` are the labels that were the user's even then. The tiers alone no longer show one
-    of those once a model has come to agree with it. `inherited` came with the input.
+    of those once a model has come to agree with it. `inherited` came with the input: under a role
+    its edits, under "ROLE checked" its checks, and under "ROLE=LABEL" every label that it offered.
     """
 
     labels: Mapping[str, Sequence[str]] = field(default_factory=dict)

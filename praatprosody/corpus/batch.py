@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 from praatprosody import contracts, registry
@@ -17,6 +18,9 @@ from praatprosody.speech.speaker import Speaker
 T = TypeVar("T")
 Steps = Generator[None, None, T]
 
+_FILE_OVERHEAD = 200_000  # what any file costs, in bytes of WAV
+_COMPRESSION = {".wav": 1, ".aif": 1, ".aiff": 1, ".flac": 3}
+
 
 class Done(NamedTuple):
     value: Any
@@ -24,6 +28,13 @@ class Done(NamedTuple):
     people: list[str]
     tracked: bool
     digest: str
+
+
+def size_of(source: Source) -> int:
+    """Estimate the work that a recording takes, in bytes of WAV."""
+    known = isinstance(source.sound, Path) and source.sound.exists()
+    weight = _COMPRESSION.get(source.sound.suffix.lower(), 10) if known else 0
+    return _FILE_OVERHEAD + (weight * source.sound.stat().st_size if known else 0)
 
 
 def in_steps(task: Callable[[Analysis], Steps[T]]) -> Callable[[Analysis], T]:

@@ -81,7 +81,10 @@ def find_results(sources: Iterable[Source]) -> None:
     for source in sources:
         if isinstance(path := source.textgrid, Path) and (folder := above(path.parent)):
             entries = journal(folder).get(path.relative_to(folder).as_posix(), [])
-            if entries and entries[-1].get("command") == "annotate":
+            if entries and entries[-1].get("command") == "align":
+                found = as_found(path, entries)
+                source.aligned = bool(found and not found.worked_on)
+            elif entries and entries[-1].get("command") == "annotate":
                 source.result = as_found(path, entries)
                 source.original = find_noted(folder, entries[-1]["notes"], "textgrid")
 

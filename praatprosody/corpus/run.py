@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar, Unpack, cast
 
 from praatprosody import registry
 from praatprosody.corpus.analysis import Analysis
-from praatprosody.corpus.batch import analyse_batch
+from praatprosody.corpus.batch import analyse_batch, size_of
 from praatprosody.corpus.cache import Cache, limit_megabytes, user_cache
 from praatprosody.corpus.columns import add_columns, note_depth
 from praatprosody.corpus.journal import Notes
@@ -46,8 +46,6 @@ from praatprosody.threads import can_limit
 T = TypeVar("T")
 
 _WORTH_A_POOL = 24e6  # bytes of WAV; less is done before workers would have started
-_FILE_OVERHEAD = 200_000  # what any file costs, in bytes of WAV
-_COMPRESSION = {".wav": 1, ".aif": 1, ".aiff": 1, ".flac": 3}
 _TRIM_SECONDS = 60
 
 
@@ -98,6 +96,7 @@ class Run(Outputs):
         found = find_sources(self.inputs, textgrids=textgrids, pitch=pitch, unused=self.unused)
         find_results(found)
         self._moves = place(found, absolute(out), command, options) if renews and out else {}
+        find_results(source for source in found if source.recalled and not source.result)
         if need == "sound":
             found = [s for s in found if s.sound is not None or s.textgrid is None] or found
         if not any(source.sound is not None for source in found):
@@ -153,6 +152,7 @@ class Run(Outputs):
         for source in (source for source in others if source.problem):
             self.fail(source.file, source.problem)
         if self.folder and (usable := [source for source in others if not source.problem]):
+            find_results(usable)
             self.folder.protect(file for source in usable for file in source.files)
             self.sources = sorted([*self.sources, *usable], key=lambda source: source.stem)
             self.columns = column_names(self.sources)
@@ -231,7 +231,7 @@ class Run(Outputs):
         items = [(source, speakers.get(source, {})) for source in sources]
         quiet, listener = self.options.get("quiet", False), self.options.get("progress")
         trimmed, grown = time.monotonic(), False
-        sizes = list(map(_size, sources))
+        sizes = list(map(size_of, sources))
         with progress(stage, sizes, quiet=quiet, listener=listener) as finished:
             work = partial(analyse_batch, task, reading, self._renews)
             results = self._workers.map(work, items, sizes, finished)
@@ -267,7 +267,7 @@ class Run(Outputs):
         jobs = self.options.get("jobs")
         # A plugin from elsewhere may crash, and then only its worker should go down.
         ours = all(entry.built_in for entry in self.plugins.values())
-        if jobs is None and ours and sum(map(_size, self.sources)) < _WORTH_A_POOL:
+        if jobs is None and ours and sum(map(size_of, self.sources)) < _WORTH_A_POOL:
             jobs = 1
         count = min(jobs or core_count(), len(self.sources))
         apart = count > 1 or (not ours and len(self.sources) > 1) or not can_limit()
@@ -292,9 +292,3 @@ def _tallies(analysis: Analysis) -> dict[str, tuple[str, Tally, Tally]]:
     return {
         voice.identity.person: (voice.identity.name, *voice.tallies) for voice in analysis.voices
     }
-
-
-def _size(source: Source) -> int:
-    known = isinstance(source.sound, Path) and source.sound.exists()
-    weight = _COMPRESSION.get(source.sound.suffix.lower(), 10) if known else 0
-    return _FILE_OVERHEAD + (weight * source.sound.stat().st_size if known else 0)

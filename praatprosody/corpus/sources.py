@@ -72,6 +72,7 @@ class Source:
     earlier: Earlier | None = None  # its result in the folder that is being written
     result: Earlier | None = None  # where `textgrid` is itself a result of `annotate`
     repaired: bool = False  # `pitch` is a correction in the results folder, so no tracker is used
+    aligned: bool = False  # `textgrid` is just as `align` wrote it
     recalled: bool = False  # from a results folder
     original: Path | None = None  # the input's TextGrid, where `textgrid` is a result
 

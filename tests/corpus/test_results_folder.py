@@ -292,6 +292,65 @@ def test_a_parallel_tree_of_textgrids_is_remembered(tmp_path):
     assert column(desk.annotate(-1), "word") == ["one"]
 
 
+@pytest.mark.parametrize("mine", ["checked", "corrected"])
+@pytest.mark.parametrize("theirs", ["checked", "corrected"])
+def test_two_people_who_disagree_are_not_joined_in_silence(desk, mine, theirs):
+    other = desk.folder / "other"
+    desk.annotate(+1, out=other)
+    for path, how, label in ((desk.output, mine, "?"), (other / "a.TextGrid", theirs, "")):
+        check(path, 0.56, 1.06) if how == "checked" else desk.star("not", label, path=path)
+    before = desk.output.read_bytes()
+    result = desk.annotate(-1, other)
+    if (mine, theirs) == ("checked", "corrected"):  # both say that it has no accent
+        assert stars(result) == "00000000"
+    else:
+        assert '"not" at 0.56 s' in result.failures[0] and desk.output.read_bytes() == before
+
+
+def test_a_mark_that_was_taken_over_may_be_changed_in_either_folder(desk):
+    two = desk.folder / "two"
+    desk.star("not")
+    check(desk.output, 0, 3)
+    desk.annotate(-1, desk.out, two)
+    desk.star("he")
+    desk.star("not", "", path=two / "a.TextGrid")
+    for inputs in (desk.out, None, desk.out):
+        assert desk.marks(-1, inputs, two) == "10000000"
+    desk.star("not", "?")
+    assert "both are a person's" in desk.annotate(-1, desk.out, two).failures[0]
+
+
+def test_a_word_that_a_mended_transcript_puts_elsewhere_loses_its_mark(tmp_path):
+    desk = Desk(tmp_path)
+    words = read_textgrid(desk.input).tiers[0].labelled
+    write_grid(desk.input, 2.99, {"words": [*words[:2], (0.56, 1.06, "an"), *words[4:]]})
+    desk.annotate(-1)
+    desk.star("an")
+    check(desk.output, 0, 3)
+    write_grid(desk.input, 2.99, {"words": words})
+    result = desk.annotate(-1)
+    assert (stars(result), "".join(column(result, "checked"))) == ("00000000", "11001111")
+    assert 'such as "an"' in result.text and len(desk.copies()) == 1
+
+
+@pytest.mark.parametrize("from_results", [False, True])
+def test_a_corrected_word_tier_outlasts_a_new_run_of_align(tmp_path, from_results):
+    desk, aligned = Desk(tmp_path), tmp_path / "aligned"
+    desk.input.unlink()
+    desk.sound.with_suffix(".txt").write_text("he was not an ill disposed young man")
+    pp.align(desk.sound, aligned)
+    desk.annotate(-1, aligned)
+    end = next(t for t in read_textgrid(desk.output).tiers if t.name == "words").labelled[2].end
+    move_boundary(
+        desk.output, [read_textgrid(desk.output).names.index("words") + 1], end, end - 0.003
+    )
+    desk.sound.with_suffix(".txt").write_text("He was not an ill disposed young man")
+    pp.align(desk.sound, aligned)
+    result = desk.annotate(-1, desk.out if from_results else aligned)
+    assert float(column(result, "end")[2]) == pytest.approx(end - 0.003)
+    assert "in place of the new alignment" in result.text
+
+
 def test_a_damaged_journal_costs_no_mark_and_no_file_outside_the_folder(desk):
     desk.star("not")
     journal = desk.out / ".praatprosody-journal"
