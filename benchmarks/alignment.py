@@ -1,6 +1,7 @@
 """Print the tables of docs/evidence/alignment.md.
 
-Usage: python benchmarks/alignment.py DATA edges|swaps|prominence|long|speed [HOURS...]
+Usage: python benchmarks/alignment.py DATA edges | prominence | swaps CORPUS[:LANGUAGE]...
+       python benchmarks/alignment.py DATA long CORPUS FILES | speed HOURS[:LANGUAGE]...
 
 DATA/alignment has `griko` and `griko-reference`, and DATA/prominence a folder for each corpus.
 """
@@ -23,7 +24,7 @@ from sklearn.metrics import roc_auc_score
 
 import praatprosody as pp
 from praatprosody.alignment.espeak import languages
-from praatprosody.io.textgrid import format_textgrid, grid_from_praat, read_textgrid
+from praatprosody.io.textgrid import grid_from_praat, read_textgrid
 from praatprosody.speech.marks import middles
 from praatprosody.speech.spelling import split_words
 from praatprosody.speech.tiers import Grid, edges_of
@@ -127,10 +128,9 @@ def edges(data):
     row("griko", "Praat's aligner", *within(griko, [praats_words(item, "it") for item in griko]))
 
 
-def swaps(data):
+def swaps(data, *sets):
     """In each of four runs, another quarter of the files gets another file's transcript."""
-    sets = [("griko", None), ("sp2-de", None), ("todi-nl", None)]
-    for name, language in [*sets, ("sp2-en", "en"), ("factives-en", "en-US")]:
+    for name, _, language in (own.partition(":") for own in sets):
         items, chooser = corpus(data, name)[:170], random.Random(0)
         doubted, swapped = [], []
         for turn in range(4):
@@ -194,14 +194,14 @@ def auc(labels, logits, draw):
 
 
 def join(items, path):
-    """Write the sounds as one. Return its utterances, its words and its duration."""
-    utterances, words, start = [], [], 0.0
+    """Write the sounds as one. Return its words and its duration."""
+    words, start = [], 0.0
     with soundfile.SoundFile(path, "w", RATE, 1, "PCM_16") as file:
         for item in items:
             file.write(samples := pp.read_recording(item.sound).read(RATE).clip(-1, 1))
             words += [pp.Word(start + w.start, start + w.end, w.text) for w in item.words]
-            utterances.append(pp.Interval(start, start := start + len(samples) / RATE, item.text))
-    return utterances, words, start
+            start += len(samples) / RATE
+    return words, start
 
 
 _MEASURED = """
@@ -219,50 +219,36 @@ def measured(folder, language=""):
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def long(data):
-    for name, count in (("griko", None), ("lwazi-af", 160), ("lwazi-af", 470)):
-        with tempfile.TemporaryDirectory() as folder:
-            items = corpus(data, name)[:count]
-            _, words, seconds = join(items, Path(folder, "a.wav"))
-            Path(folder, "a.txt").write_text("\n".join(item.text for item in items), "utf-8")
-            cost = measured(folder)
-            found = read_textgrid(Path(folder, "out/a.TextGrid")).tiers[1].labelled
-            errors = np.abs(np.subtract(edges_of(words), edges_of(found)))
-            shares = (f"{100 * (errors <= limit + 1e-6).mean():.1f}" for limit in (0.05, 0.1))
-            row(name, f"{seconds / 60:.1f}", *shares, *cost)
+def long(data, name, count):
+    """The first files of a corpus as one sound, with one undivided transcript."""
+    with tempfile.TemporaryDirectory() as folder:
+        items = corpus(data, name)[: int(count)]
+        words, seconds = join(items, Path(folder, "a.wav"))
+        Path(folder, "a.txt").write_text("\n".join(item.text for item in items), "utf-8")
+        cost = measured(folder)
+        found = read_textgrid(Path(folder, "out/a.TextGrid")).tiers[1].labelled
+        errors = np.abs(np.subtract(edges_of(words), edges_of(found)))
+        shares = (f"{100 * (errors <= limit + 1e-6).mean():.1f}" for limit in (0.05, 0.1))
+        row(name, f"{seconds / 60:.1f}", *shares, *cost)
 
 
-def speed(data, *hours):
-    """Sentences of Afrikaans, a file each or in hours with a tier of utterances."""
+def speed(data, *sizes):
+    """Sentences of Afrikaans, a file each and over again, and then Praat's aligner on some."""
     items = corpus(data, "lwazi-af")
-    began = time.process_time()
-    for item in items[:40]:
-        praats_words(item, "af")
-    spoken = sum(item.grid.end for item in items[:40])
-    row(
-        "Praat's aligner, from 40 sentences",
-        1,
-        round((time.process_time() - began) * 3600 / spoken),
-    )
-    for size in map(float, hours or ["1"]):
-        chosen, seconds = [], 0.0
-        for item in cycle(items):
-            if (seconds := seconds + item.grid.end) > 3600 * size:
-                break
-            chosen.append(item)
+    for hours, _, language in (own.partition(":") for own in sizes):
         with tempfile.TemporaryDirectory() as folder:
-            for i, item in enumerate(chosen):
-                Path(folder, f"{i}.flac").symlink_to(item.sound.absolute())
-                Path(folder, f"{i}.txt").write_text(item.text, "utf-8")
-            row(f"{len(chosen)} files, letters", size, *measured(folder))
-            if size == 1:
-                row(f"{len(chosen)} files, `--language af`", size, *measured(folder, "af"))
-        if size == 1:
-            with tempfile.TemporaryDirectory() as folder:
-                utterances, _, end = join(chosen, Path(folder, "a.wav"))
-                grid = Grid(0, end).with_tier("utterances", utterances)
-                Path(folder, "a.TextGrid").write_bytes(format_textgrid(grid))
-                row("one file with a tier of utterances, letters", size, *measured(folder))
+            seconds = 0.0
+            for count, item in enumerate(cycle(items)):
+                if (seconds := seconds + item.grid.end) > 3600 * float(hours):
+                    break
+                Path(folder, f"{count}.flac").symlink_to(item.sound.absolute())
+                Path(folder, f"{count}.txt").write_text(item.text, "utf-8")
+            row(hours, count, language or "letters", *measured(folder, language))
+    began, some = time.process_time(), items[:30]
+    for item in some:
+        praats_words(item, "af")
+    ratio = sum(item.grid.end for item in some) / (time.process_time() - began)
+    print(f"Praat's aligner: {ratio:.0f} times real time")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import numpy as np
 from praatprosody.alignment.boundaries import Boundaries, mean_boundaries
 from praatprosody.alignment.fit import fits
 from praatprosody.alignment.model import Model, hear
-from praatprosody.alignment.utterance import Chain, Utterance, chain_of
+from praatprosody.alignment.utterance import ANY_PHONE, PAUSE, Chain, Utterance, chain_of
 from praatprosody.alignment.viterbi import Trellis, best_routes
 from praatprosody.speech.units import Floats
 
@@ -17,6 +17,7 @@ LONGEST_PIECE = 3000  # frames that are searched at once
 
 _KEPT = 1500  # of those, how many are trusted where more speech follows
 _MOST_PHONES = 900  # that can be said in a piece
+_WAITING_COST = 0.3  # a frame
 _AT_ONCE = 40  # utterances
 
 
@@ -76,7 +77,10 @@ def in_pieces(model: Model, utterance: Utterance) -> Iterator[Piece]:
 def _cut(model: Model, ahead: Utterance) -> tuple[int, int]:
     """Return how many frames and words lie before the best place to cut."""
     chain = chain_of(ahead, model.first_rows)
-    trellis = Trellis(model.scores(hear(ahead)), chain.rows, chain.jumps, open_end=True)
+    scores = model.scores(hear(ahead))
+    # Waiting must score better than wrong words do, or a route that gets ahead never comes back.
+    scores[:, PAUSE] = np.maximum(scores[:, PAUSE], scores[:, ANY_PHONE] - _WAITING_COST)
+    trellis = Trellis(scores, chain.rows, chain.jumps, open_end=True)
     owners = chain.words[best_routes([trellis])[0].states]
     begun = np.maximum.accumulate(owners) + 1
     # Choose the frame that lies deepest inside a pause, or else the first of a word.
