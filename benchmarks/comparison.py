@@ -26,7 +26,7 @@ from praatprosody import registry
 from praatprosody.corpus.cache import user_cache
 from praatprosody.melody.coded_speech import CodedSpeech
 from praatprosody.melody.comparison import plain
-from praatprosody.melody.comparison.comparison import Comparison, Sample, contrasts_of
+from praatprosody.melody.comparison.comparison import Comparison, Material, contrasts_of
 from praatprosody.melody.comparison.core import Contexts
 from praatprosody.melody.comparison.profiles import Profiles
 from praatprosody.melody.comparison.rooms import simulated_speech
@@ -64,8 +64,8 @@ def simulated(coder):
     return simulated_speech(registry.full_spec("coder", coder), user_cache())
 
 
-def samples_of(groups):
-    """Yield a sample in each coder's symbols, of speakers from `speakers_in` by group."""
+def materials_of(groups):
+    """Yield the speech of groups of speakers from `speakers_in`, coded by each coder."""
     for number, coder in enumerate(CODERS):
         coded = [
             (talk._replace(group=group), codes[number])
@@ -75,25 +75,25 @@ def samples_of(groups):
             if codes[number].text
         ]
         speech = CodedSpeech.of(coder, list(groups), coded)
-        yield Sample(speech, Speakers.of(speech, paired=False), simulated(coder))
+        yield Material(speech, Speakers.of(speech, paired=False), simulated(coder))
 
 
-def methods_of(samples):
-    methods = {f"profile-{own.speech.coder}": Profiles.of(*own) for own in samples}
-    return methods | {"paper": Contexts.of(*samples[-1][:2], 7, 0, samples[-1].simulated)}
+def methods_of(materials):
+    methods = {f"profile-{own.speech.coder}": Profiles.of(*own) for own in materials}
+    return methods | {"paper": Contexts.of(*materials[-1][:2], 7, 0, materials[-1].simulated)}
 
 
 def findings(groups, seed, *, resamples=199):
     """Say for two groups which methods, and which tables of measures, find a difference."""
-    samples, random, found = list(samples_of(groups)), np.random.default_rng(seed), {}
-    methods = methods_of(samples) | {"rooms left in": Profiles.of(*samples[0][:2])}
+    materials, random, found = list(materials_of(groups)), np.random.default_rng(seed), {}
+    methods = methods_of(materials) | {"rooms left in": Profiles.of(*materials[0][:2])}
     for name, method in methods.items():
-        speakers = getattr(method, "speakers", samples[-1].speakers)
+        speakers = getattr(method, "speakers", materials[-1].speakers)
         found[name] = (
             permutation_test(method.between, speakers, (0, 1), resamples, random)[0] < 0.05
         )
     settings, profiles = {"recorded_alike": False}, {"": methods["profile-scales"]}
-    comparison = Comparison(settings, list(groups), [], [], samples, profiles=profiles)
+    comparison = Comparison(settings, list(groups), [], [], materials, profiles=profiles)
     figures = [
         own
         for speakers in groups.values()
@@ -110,7 +110,7 @@ def dealt(names, shares, seed):
     return np.split(shuffled, (np.cumsum(shares)[:-1] / sum(shares) * len(names)).astype(int))
 
 
-def rooms(melody, languages=HELD_OUT, splits=12, channels=tuple(CHANNELS)):
+def rooms(melody, languages=HELD_OUT, splits=8, channels=tuple(CHANNELS)):
     """Percent of splits in which half a language, in another condition, differs from the rest."""
     table = {}
     for channel in channels:
@@ -172,9 +172,9 @@ def halves(melody):
                 for files in [speakers_in(folder, None)]
                 for half, names in enumerate(dealt(files, [1, 1], seed))
             }
-            samples = list(samples_of(groups))
-            for method, own in methods_of(samples).items():
-                sides = map(Side.whole, getattr(own, "speakers", samples[-1].speakers).members)
+            materials = list(materials_of(groups))
+            for method, own in methods_of(materials).items():
+                sides = map(Side.whole, getattr(own, "speakers", materials[-1].speakers).members)
                 matrix = squareform(
                     [own.between(*pair).squared[0] for pair in combinations(sides, 2)]
                 )

@@ -14,19 +14,29 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from praatprosody import Floats, Recording, read_recording, semitones
-from praatprosody.corpus.analysis import Analysis, Voice
+from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.reading import Reading
 from praatprosody.corpus.sources import Source
+from praatprosody.corpus.voice import Voice
 from praatprosody.melody.comparison import plain, rooms
 from praatprosody.speech.degrading import in_band, in_noise, in_room
 from praatprosody.speech.recording import Samples
 
 LANGUAGES = ["cs", "de", "en", "fi", "ru"]  # the other five are kept for testing
-CONDITIONS = ["as recorded", "room", "hall", "telephone", "noise", "voices", "room+telephone"]
+CONDITIONS = [
+    "as recorded",
+    "room",
+    "hall",
+    "telephone",
+    "noise",
+    "voices",
+    "crowd",
+    "room+telephone",
+]
 RATE = 16_000
 CLIPS_A_SPEAKER = 3
 PIECES = 8
-MARGIN = 40  # frames kept around a clip's speech, and of silence between clips
+GAP = 70  # frames of silence between clips
 REGISTER = 7.0  # every voice is moved to this many semitones
 
 
@@ -51,9 +61,13 @@ def changed(
         samples = in_band(samples, RATE, draw(250, 400), draw(3000, 3700), order=7)
     if "noise" in steps:
         samples = in_noise(samples, RATE, random, snr=draw(3, 9), tilt=draw(0, 5))
-    if "voices" in steps:
-        picked = [others[number] for number in random.choice(len(others), random.integers(3, 7))]
-        talking = [np.resize(own[len(own) // 4 :], len(samples)) / own.std() for own in picked]
+    if "voices" in steps or "crowd" in steps:
+        count = random.integers(2, 6) if "voices" in steps else random.integers(9, 14)
+        picked = [others[number] for number in random.choice(len(others), count)]
+        talking = [
+            np.resize(np.roll(own, random.integers(len(own))), len(samples)) / own.std()
+            for own in picked
+        ]
         crowd = np.sum(talking, axis=0)
         samples = samples + crowd * samples.std() / crowd.std() * 10 ** (-draw(10, 18) / 20)
     return np.asarray(samples * 0.05 / samples.std(), np.float32)
@@ -70,11 +84,10 @@ def hear(
     pitch, intensity, measured = [], [], []
     for samples in sounds:
         voices = [voice_of(changed(samples, name, random, others)) for name in CONDITIONS]
-        if len(voiced := np.flatnonzero(voices[0].track.voiced)):
-            kept = slice(max(voiced[0] - MARGIN, 0), voiced[-1] + MARGIN)
-            gap = np.zeros((len(voices), MARGIN))
-            pitch += [semitones([voice.track.f0[kept] for voice in voices]), gap * np.nan]
-            intensity += [np.array([voice.intensity[kept] for voice in voices]), gap]
+        if voices[0].track.voiced.any():
+            gap = np.zeros((len(voices), GAP))
+            pitch += [semitones([voice.track.f0 for voice in voices]), gap * np.nan]
+            intensity += [np.array([voice.intensity for voice in voices]), gap]
             measured.append(list(map(plain.measure_voice, voices)))
     if pitch:
         low, median, high = np.nanquantile(np.hstack(pitch)[0], [0.05, 0.5, 0.95])

@@ -29,7 +29,7 @@ NO_MELODY = "No melody was found in it, so it was not used."
 _WITHOUT_SOUND = ("jobs", "cache", "overwrite", "quiet", "progress")
 
 
-class Heard(NamedTuple):
+class CodedVoice(NamedTuple):
     """A voice and its code by each coder."""
 
     talk: Talk
@@ -131,7 +131,7 @@ class MelodyInputs:
         now = [run.reading.tracker] if isinstance(run, Run) else []
         return list(dict.fromkeys([*now, *earlier]))
 
-    def hear(self, run: Outputs, coders: Sequence[str], skip: Seconds) -> Iterator[Heard]:
+    def hear(self, run: Outputs, coders: Sequence[str], skip: Seconds) -> Iterator[CodedVoice]:
         """Yield every voice, silent ones too. A file without any melody is noted as unused."""
         if isinstance(run, Run):
             run.reading = replace(run.reading, skip=skip)
@@ -142,7 +142,7 @@ class MelodyInputs:
                     group = self.sounds[source.input][0]
                     reopen = partial(_channel, source, run.reading, channel)
                     talk = Talk(group, voice.file, voice.identity, voice.columns, reopen)
-                    yield Heard(talk, codes)
+                    yield CodedVoice(talk, codes)
         for name, folder in self.codes.items():
             groups, has_melody = self.groups()[name], Counter[str]()
             for voice, coding in folder.read(skip):
@@ -150,7 +150,7 @@ class MelodyInputs:
                 reopen = partial(_channel, source, Reading(tracker=folder.tracker), 0)
                 talk = Talk(groups[voice.input], voice.file, voice.identity, voice.columns, reopen)
                 has_melody[voice.file] += len(coding.units)
-                yield Heard(talk, [Packed.of(coding)])
+                yield CodedVoice(talk, [Packed.of(coding)])
             for file in (file for file, units in has_melody.items() if not units):
                 _leave_out(run, file if len(self.items) == 1 else f"{name}/{file}")
 

@@ -165,20 +165,24 @@ def answer(facts: Facts) -> str:
 def how_groups_differ(facts: Facts) -> Iterator[str]:
     """Yield a sentence for each group that was separated. Of two groups, the first says it all."""
     two = len(facts.groups) == 2
-    others = facts.groups[1] if two else "the other groups"
     unexplained = []
     for group in facts.separated[: 1 if two else None]:
         ways = [_measure(row) for row in facts.found("measures", group)]
         ways += [_symbol(row) for row in facts.found("typical_features", group)[:1]]
         if ways:
-            yield f"Compared with {others}, {group} has {listed(ways[:_MOST_SAID])}."
+            start = (
+                f"Compared with {facts.groups[1]}, {group} has"
+                if two
+                else f"{group} stands out with"
+            )
+            yield f"{start} {listed(ways[:_MOST_SAID])}."
         else:
             unexplained.append(group)
     if unexplained:
         whom = "" if two else f"For {listed(unexplained)}, no"
         yield (
             f"{whom or 'No'} single measure differs by more than chance and the recordings could "
-            "explain: the difference is spread over many small ones."
+            "explain."
         )
 
 

@@ -45,5 +45,5 @@ def test_only_separated_groups_get_a_sentence_and_only_on_what_was_shown():
     ]
     measures = pd.DataFrame(rows, columns=["group", "measure", "mean", "others", "p", "p_holm"])
     of_a, of_b = how_groups_differ(facts(list("ABC"), ["AC", "BC"], measures=measures))
-    assert of_a.endswith("A has a narrower pitch span (5.0 against 8.0 semitones).")
+    assert of_a.endswith("A stands out with a narrower pitch span (5.0 against 8.0 semitones).")
     assert of_b.startswith("For B, no single measure")

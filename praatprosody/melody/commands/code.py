@@ -25,6 +25,7 @@ from praatprosody.melody.commands.options import SKIP
 from praatprosody.melody.notation import as_numbers, as_text
 from praatprosody.melody.stylisation import resynthesis, stylise_voice
 from praatprosody.options import Option, Spec
+from praatprosody.report.melody import describe_codes
 from praatprosody.speech.coding import Coding
 from praatprosody.speech.marks import MELODY, tier_name
 from praatprosody.speech.tiers import Interval
@@ -32,7 +33,6 @@ from praatprosody.speech.units import TIME_STEP, Seconds
 
 UNITS = "units"
 
-_COMMONEST = 10
 _FIRST_COLUMNS = ("file", "tier", "speaker")
 
 
@@ -117,7 +117,8 @@ def code(
             spec, tracker = registry.full_spec("coder", coder), run.reading.tracker
             facts = spec, tracker, skip, run.input_names, run.columns, total.voices
             run.write(INDEX, CodesFolder(Path(TABLE), *facts).index_bytes())
-        run.say(_summary(total))
+        files = len({voice.file for voice in total.voices})
+        run.say(describe_codes(files, total.units, total.tokens))
     return run.result
 
 
@@ -215,12 +216,3 @@ def _unit_rows(voice: Voice, coding: Coding, coder: str) -> Rows:
         "numbers": [as_numbers(unit.tokens, coder) for unit in units],
     }
     return voice.rows(columns, [(unit.start + unit.end) / 2 for unit in units])
-
-
-def _summary(total: _Coded) -> str:
-    files = len({voice.file for voice in total.voices})
-    commonest = " ".join(token for token, _ in total.tokens.most_common(_COMMONEST))
-    return (
-        f"Files coded: {files}. Interpausal units: {total.units}. "
-        f"Symbols: {total.tokens.total()}, of {len(total.tokens)} kinds."
-    ) + (f" Most frequent: {commonest}" if commonest else "")

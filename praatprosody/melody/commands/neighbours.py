@@ -18,8 +18,9 @@ from praatprosody.errors import ProsodyError
 from praatprosody.folders import absolute
 from praatprosody.io.models import find_model
 from praatprosody.melody.model import MelodyModel
-from praatprosody.melody.notation import as_text, contour_columns, parse_contour, sketch
+from praatprosody.melody.notation import contour_columns, parse_contour, sketch
 from praatprosody.options import Option
+from praatprosody.report.melody import describe_neighbours
 from praatprosody.speech.coding import Ngram
 from praatprosody.speech.units import Floats
 
@@ -27,7 +28,7 @@ Model = str | Path | MelodyModel
 
 MOST = 1000
 
-_RARE = 10
+_PLUGINS = ("coder", "backend", "tracker")
 _MOMENTS = np.linspace(0, 1, 25)
 _SHOWN = ("model", "relation", "contour", "numbers", "cosine", "rank")
 
@@ -111,7 +112,8 @@ def neighbours(
 
             run.figure(picture, partial(draw_neighbours, rows, corners))
         run.say([{key: row[key] for key in _SHOWN if row[key] != ""} for row in rows])
-        run.say(*_remarks(loaded, asked))
+        unlike = [k for k in _PLUGINS if len({getattr(m, k) for m in loaded.values()}) > 1]
+        run.say(*describe_neighbours(rows, unlike))
     return run.result
 
 
@@ -183,19 +185,3 @@ def _row(name: str, model: MelodyModel, found: _Found) -> dict[str, Any]:
         "rank": rank,
         "count": float(model.counts[rank - 1]) if rank else None,
     }
-
-
-def _remarks(models: Mapping[str, MelodyModel], asked: Ngram) -> list[str]:
-    remarks = [
-        f'The contour "{as_text(asked, model.coder)}" is not in {name}. '
-        "The ones most like it that are there are listed instead; ask for one of them."
-        for name, model in models.items()
-        if asked not in model.ranks
-    ]
-    for name, model in models.items():
-        if asked in model.ranks and model.counts[model.ranks[asked] - 1] < _RARE:
-            remarks.append(f"The contour is rare in {name}, so its neighbours there say little.")
-    for part in ("coder", "backend", "tracker"):
-        if len({getattr(model, part) for model in models.values()}) > 1:
-            remarks.append(f"The models differ in their {part} or its options, not only in speech.")
-    return remarks

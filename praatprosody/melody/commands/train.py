@@ -29,7 +29,7 @@ from praatprosody.melody.model import MelodyModel
 from praatprosody.melody.notation import contour_columns
 from praatprosody.melody.training import check_enough, fit
 from praatprosody.options import Spec
-from praatprosody.report.melody_model import describe_melody_model
+from praatprosody.report.melody import describe_melody_model
 
 
 @command(

@@ -12,7 +12,7 @@ import soxr
 from praatprosody.corpus.tracks import Channel
 from praatprosody.errors import ProsodyError
 from praatprosody.melody.coded_speech import Talk
-from praatprosody.melody.comparison.typical import Example
+from praatprosody.melody.comparison.typical import Occurrence
 from praatprosody.report.comparison_page import Clip
 from praatprosody.speech.cleaning import clean_contour
 from praatprosody.speech.recording import Recording, Samples
@@ -22,12 +22,12 @@ _RATE = 16_000
 _MARGIN, _LONGEST, _FADE = 0.15, 6.0, 0.01  # seconds
 
 
-def cut_clips(talks: Sequence[Talk], examples: Sequence[Example]) -> dict[Example, Clip]:
+def cut_clips(talks: Sequence[Talk], examples: Sequence[Occurrence]) -> dict[Occurrence, Clip]:
     """Cut out each example, reading each sound once. One whose sound is gone is left out."""
-    by_talk: dict[int, list[Example]] = defaultdict(list)
+    by_talk: dict[int, list[Occurrence]] = defaultdict(list)
     for example in dict.fromkeys(examples):
         by_talk[example.talk].append(example)
-    clips: dict[Example, Clip] = {}
+    clips: dict[Occurrence, Clip] = {}
     for number, own in by_talk.items():
         with suppress(ProsodyError, OSError):
             if reopen := talks[number].reopen:
@@ -35,7 +35,7 @@ def cut_clips(talks: Sequence[Talk], examples: Sequence[Example]) -> dict[Exampl
     return clips
 
 
-def _clips(channel: Channel, examples: Sequence[Example]) -> Iterator[tuple[Example, Clip]]:
+def _clips(channel: Channel, examples: Sequence[Occurrence]) -> Iterator[tuple[Occurrence, Clip]]:
     recording, track = channel.recording, clean_contour(channel.track, leaps_only=True)
     times = np.add([example.around for example in examples], [-_MARGIN, _MARGIN])
     times[:, 0] = np.maximum(times[:, 0], recording.start)

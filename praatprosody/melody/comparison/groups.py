@@ -11,7 +11,7 @@ from praatprosody.corpus.outputs import Outputs
 from praatprosody.corpus.run import Run
 from praatprosody.errors import ProsodyError
 from praatprosody.melody.coded_speech import CodedSpeech
-from praatprosody.melody.inputs import NO_MELODY, Heard, MelodyInputs
+from praatprosody.melody.inputs import NO_MELODY, CodedVoice, MelodyInputs
 from praatprosody.speech.units import Floats, Seconds
 
 LEAST_SPEECH: Seconds = 4.0
@@ -33,7 +33,7 @@ def given_groups(given: MelodyInputs) -> list[str]:
     return list(dict.fromkeys(name for own in given.groups().values() for name in own))
 
 
-class Groups(NamedTuple):
+class GroupedSpeech(NamedTuple):
     """The speech in each coder's symbols, and the `group`, `file` and `cause` of the rest."""
 
     speech: list[CodedSpeech]
@@ -42,11 +42,11 @@ class Groups(NamedTuple):
 
 def read_groups(
     run: Outputs, given: MelodyInputs, coders: Sequence[str], by: str | None, skip: Seconds
-) -> Groups:
+) -> GroupedSpeech:
     """Code the speech. A group with too little fails, and is left out."""
     for columns in given.columns(run) if by else []:
         find_column(str(by), columns, ["speaker"], "`by=`")
-    voices: list[Heard] = []
+    voices: list[CodedVoice] = []
     groups_of_files = {
         source.file: source.columns.get(by, "") if by else given.sounds[source.input][0]
         for source in (run.found if isinstance(run, Run) else [])
@@ -94,7 +94,7 @@ def read_groups(
         for n, coder in enumerate(coders)
         if groups
     ]
-    return Groups(speech, left_out)
+    return GroupedSpeech(speech, left_out)
 
 
 def _check_two(groups: Sequence[str], by: str | None = None) -> None:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from praatprosody.corpus.analysis import Analysis, Voice
+from praatprosody.corpus.analysis import Analysis
 from praatprosody.corpus.run import Run
+from praatprosody.corpus.voice import Voice
 from praatprosody.labelling.marking import mark_voice
 from praatprosody.measures.speakers import Totals, figures_of, totals_of
 from praatprosody.melody.coded_speech import CodedSpeech
@@ -33,24 +34,24 @@ _DECAY_FRAMES = 8
 _SPECTRUM_SECONDS = 20
 
 
-class Measured(NamedTuple):
+class VoiceMeasures(NamedTuple):
     """One voice's totals, and its `CONDITIONS`."""
 
     totals: Totals
     conditions: Floats
 
 
-def measure_voice(voice: Voice) -> Measured:
+def measure_voice(voice: Voice) -> VoiceMeasures:
     levels = voice.intensity[voice.intensity > 0]
     conditions = np.full(len(CONDITIONS), np.nan)
     if voice.track.voiced.any() and len(levels) > _DECAY_FRAMES:
         above_noise = np.median(voice.intensity[voice.track.voiced]) - np.quantile(levels, 0.05)
         decay = np.quantile(levels[:-_DECAY_FRAMES] - levels[_DECAY_FRAMES:], 0.97)
         conditions[:] = min(above_noise, _CLEAN), decay, _bass(voice.recording)
-    return Measured(totals_of(voice, mark_voice(voice)), conditions)
+    return VoiceMeasures(totals_of(voice, mark_voice(voice)), conditions)
 
 
-def figures(voices: Sequence[Measured]) -> Floats:
+def figures(voices: Sequence[VoiceMeasures]) -> Floats:
     """Return one speaker's `MEASURES`, then their `CONDITIONS`."""
     if not voices:
         return np.full(len(MEASURES) + len(CONDITIONS), np.nan)
@@ -87,7 +88,7 @@ def _in_turn(speakers: Iterable[list[str]], most: int) -> list[str]:
     return chosen
 
 
-def _measure(analysis: Analysis) -> dict[str, Measured]:
+def _measure(analysis: Analysis) -> dict[str, VoiceMeasures]:
     heard = (voice for voice in analysis.voices if voice.track.voiced.any())
     return {voice.identity.person: measure_voice(voice) for voice in heard}
 

@@ -30,7 +30,7 @@ STEPS = 10  # of the stored pitch, to a semitone
 DIRECTIONS = 3
 # Real rooms do not lie exactly along the directions. So of each squared distance that is taken out,
 # this share is taken from the rest as well.
-LEAK = 0.2
+LEAK = 0.6
 REACH = 2.0  # no recording moves a group further than this many times the worst simulated one
 
 _WORD_FRAMES = 30

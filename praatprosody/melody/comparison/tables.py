@@ -9,10 +9,10 @@ from scipy.spatial.distance import squareform
 
 from praatprosody.corpus.columns import table_names
 from praatprosody.io.tables import ENCODING, format_rows
-from praatprosody.melody.comparison.comparison import Comparison, Sample
+from praatprosody.melody.comparison.comparison import Comparison, Material
 from praatprosody.melody.comparison.profiles import Profiles
 from praatprosody.melody.comparison.speakers import Speakers, effective_number
-from praatprosody.melody.comparison.uncertainty import Finding, holm
+from praatprosody.melody.comparison.uncertainty import MethodResult, holm
 from praatprosody.melody.notation import contour_columns
 from praatprosody.speech.spans import Indices
 
@@ -31,12 +31,12 @@ def tables_of(comparison: Comparison, speakers_known: bool) -> dict[str, pd.Data
         [row for f in findings for row in _core(f, groups)], columns=_CORE
     )
     tables["left_out"] = pd.DataFrame(comparison.left_out, columns=["group", "file", "cause"])
-    if not comparison.samples:
+    if not comparison.materials:
         return tables
     with_rooms = np.concatenate([own.with_rooms for own in findings]).clip(0)
     distances = tables["distances"][["method", "a", "b", "distance"]]
     tables["rooms"] = distances.assign(with_rooms=with_rooms)
-    tables["speakers"] = _speakers(comparison.samples[0])
+    tables["speakers"] = _speakers(comparison.materials[0])
     tables["groups"] = _groups(tables["speakers"], tables["left_out"], speakers_known)
     tables |= comparison.contrasts
     if "recordings" in tables:
@@ -71,20 +71,20 @@ def _people(speakers: Speakers) -> Iterator[tuple[int, Indices]]:
         yield from ((group, own) for own in ([members] if lone else members[:, None]))
 
 
-def _distances(finding: Finding, groups: list[str]) -> pd.DataFrame:
+def _distances(finding: MethodResult, groups: list[str]) -> pd.DataFrame:
     a, b = zip(*combinations(groups, 2), strict=True)
     pairs = {"method": finding.method, "a": a, "b": b, "distance": finding.distances.clip(0)}
     tests = {"low": finding.low, "high": finding.high, "p": finding.p, "p_holm": holm(finding.p)}
     return pd.DataFrame(pairs | tests)
 
 
-def _matrix(finding: Finding, groups: list[str]) -> pd.DataFrame:
+def _matrix(finding: MethodResult, groups: list[str]) -> pd.DataFrame:
     first = {"method": finding.method, "group": groups}
     cells = squareform(finding.distances.clip(0))
     return pd.DataFrame(first | dict(zip(table_names(groups, first), cells, strict=True)))
 
 
-def _own(finding: Finding, groups: list[str]) -> pd.DataFrame:
+def _own(finding: MethodResult, groups: list[str]) -> pd.DataFrame:
     others = squareform(finding.distances.clip(0)) + np.diag([np.nan] * len(groups))
     columns = {
         "method": finding.method,
@@ -98,15 +98,15 @@ def _own(finding: Finding, groups: list[str]) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _core(finding: Finding, groups: list[str]) -> Iterator[list[object]]:
+def _core(finding: MethodResult, groups: list[str]) -> Iterator[list[object]]:
     for ngram, ranks in finding.core.items():
         contour = [finding.method, *contour_columns(ngram, finding.coder).values(), np.mean(ranks)]
         yield from ([*contour, *own] for own in zip(groups, ranks, strict=True))
 
 
-def _speakers(sample: Sample) -> pd.DataFrame:
+def _speakers(material: Material) -> pd.DataFrame:
     """`share` is of the group's speech, and `weight` of its profile."""
-    speech, speakers, _ = sample
+    speech, speakers, _ = material
     columns = {
         "group": np.take(speech.groups, speakers.groups),
         "speaker": speakers.names,

@@ -10,7 +10,7 @@ from praatprosody.errors import ProsodyError
 from praatprosody.melody.coded_speech import CodedSpeech
 from praatprosody.melody.comparison.core import choose_core, model_signature
 from praatprosody.melody.comparison.speakers import Speakers
-from praatprosody.melody.comparison.uncertainty import Finding
+from praatprosody.melody.comparison.uncertainty import MethodResult
 from praatprosody.melody.model import MelodyModel
 from praatprosody.melody.training import fit
 from praatprosody.speech.spans import Indices
@@ -28,18 +28,20 @@ def train_groups(
     return models
 
 
-def compare_models(models: Mapping[str, MelodyModel], size: int) -> Finding:
+def compare_models(models: Mapping[str, MelodyModel], size: int) -> MethodResult:
     first = next(iter(models.values()))
     core = choose_core([model.ranks for model in models.values()], size)
     distances = pdist([model_signature(model, core) for model in models.values()])
     low, high, p = np.full((3, len(distances)), np.nan)
     method, own = f"paper-{first.backend.partition(':')[0]}", np.full((len(models), 2), np.nan)
     unsampled = np.empty((0, len(distances)))
-    return Finding(method, first.coder, distances, distances, low, high, p, own, unsampled, core)
+    return MethodResult(
+        method, first.coder, distances, distances, low, high, p, own, unsampled, core
+    )
 
 
 def add_own_distances(
-    finding: Finding, speech: CodedSpeech, speakers: Speakers, backend: str, seed: int
+    finding: MethodResult, speech: CodedSpeech, speakers: Speakers, backend: str, seed: int
 ) -> None:
     """Train on two halves of each group, where both have enough speech for the core contours."""
     random = np.random.default_rng(seed)

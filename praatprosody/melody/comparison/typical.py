@@ -31,7 +31,7 @@ class Typical(NamedTuple):
     score: float
 
 
-class Example(NamedTuple):
+class Occurrence(NamedTuple):
     """A contour in a recording, and the part of its unit that is worth hearing with it.
 
     `talk` is a number among the speech's talks.
@@ -70,7 +70,7 @@ def typical_contours(speech: CodedSpeech, speakers: Speakers) -> Iterator[Typica
 
 def find_examples(
     speech: CodedSpeech, speakers: Speakers, group: int, ngram: Ngram, count: int, seed: int
-) -> list[Example]:
+) -> list[Occurrence]:
     """Draw examples at random, from as many speakers as possible."""
     units = np.random.default_rng(seed).permutation(speakers.units(speakers.members[group]))
     wanted = np.array([speech.tokens.index(token) for token in ngram])[:, None]
@@ -92,5 +92,5 @@ def find_examples(
         start, end = speech.times[symbol, 0] / 1000, speech.times[symbol + len(ngram) - 1, 1] / 1000
         earliest, latest = speech.unit_times[unit] / 1000
         around = max(earliest, start - _AROUND), min(latest, end + _AROUND)
-        examples.append(Example(int(speech.unit_talks[unit]), start, end, around))
+        examples.append(Occurrence(int(speech.unit_talks[unit]), start, end, around))
     return examples

@@ -33,7 +33,7 @@ Between = Callable[[Side, Side], Gap]
 
 
 @dataclass(eq=False)
-class Finding:
+class MethodResult:
     """What one method found. Arrays follow the pairs of groups, and are NaN where it cannot tell.
 
     `distances` and the rows of `resampled` are negative where the estimate of a square is.
@@ -62,7 +62,7 @@ def holm(p: Floats) -> Floats:
 
 def assess(
     method: str, coder: str, between: Between, speakers: Speakers, *, resamples: int, seed: int
-) -> Finding:
+) -> MethodResult:
     random = np.random.default_rng(seed)
     pairs = list(combinations(range(len(speakers.members)), 2))
     whole = [Side.whole(members) for members in speakers.members]
@@ -85,7 +85,7 @@ def assess(
         own[group] = halves.mean(), np.quantile(halves, 0.95)
     support = _root(spread) if all(varies) else spread[:0]
     distances = _root(squared), _root(with_rooms)
-    return Finding(method, coder, *distances, ends[0], ends[1], p, own, support)
+    return MethodResult(method, coder, *distances, ends[0], ends[1], p, own, support)
 
 
 def permutation_test(

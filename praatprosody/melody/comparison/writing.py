@@ -12,7 +12,7 @@ from praatprosody.melody.comparison.speakers import Speakers
 from praatprosody.melody.comparison.tables import count_lines, tables_of
 from praatprosody.melody.comparison.tree import grow, newick
 from praatprosody.melody.comparison.typical import find_examples, typical_contours
-from praatprosody.melody.comparison.uncertainty import LEVEL, Finding
+from praatprosody.melody.comparison.uncertainty import LEVEL, MethodResult
 from praatprosody.melody.notation import contour_columns, sketch
 from praatprosody.report.comparison_page import format_page
 from praatprosody.report.comparison_text import Facts, summary
@@ -27,9 +27,9 @@ def write_comparison(run: Outputs, comparison: Comparison, speakers_known: bool)
         run.write_table(f"{name}.csv", table)
     trees = {own.method: _write_tree(run, comparison, own) for own in comparison.findings}
     contours, lone, shared_names = [], [], 0
-    if comparison.samples:
+    if comparison.materials:
         run.write("counts.csv", count_lines(comparison.profiles, comparison.groups))
-        contours, speakers = _write_contours(run, comparison), comparison.samples[0].speakers
+        contours, speakers = _write_contours(run, comparison), comparison.materials[0].speakers
         lone = [name for name, alone in zip(comparison.groups, speakers.lone, strict=True) if alone]
         shared_names = _shared_names(speakers)
     facts = Facts(
@@ -48,7 +48,7 @@ def write_comparison(run: Outputs, comparison: Comparison, speakers_known: bool)
     run.say(*summary(facts))
 
 
-def _write_tree(run: Outputs, comparison: Comparison, finding: Finding) -> str:
+def _write_tree(run: Outputs, comparison: Comparison, finding: MethodResult) -> str:
     """Write one method's tree, and return the name of its vector figure."""
     from praatprosody.report.dendrogram import draw_dendrogram
 
@@ -66,7 +66,7 @@ def _write_contours(run: Outputs, comparison: Comparison) -> list[dict[str, Any]
     """Write each group's typical contours. Return them with their shapes and clips."""
     from praatprosody.report.typical import draw_typical
 
-    speech, speakers, _ = comparison.samples[-1]
+    speech, speakers, _ = comparison.materials[-1]
     plugin, typical = registry.coder(speech.coder), list(typical_contours(speech, speakers))
     drawing = comparison.settings["examples"], comparison.settings["seed"]
     examples = [find_examples(speech, speakers, own.group, own.ngram, *drawing) for own in typical]
