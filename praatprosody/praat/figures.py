@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 from matplotlib.path import Path
 from matplotlib.transforms import Bbox
 
@@ -22,6 +23,8 @@ _MOST_LINES = 40_000  # which take Praat a few seconds
 def as_commands(figure: Figure) -> list[str] | None:
     """Return None for a figure with so much in it that Praat would freeze."""
     figure.set_dpi(_POINTS)
+    for image in figure.findobj(AxesImage):
+        image.set_interpolation("none")  # so that we get its cells, and not pixels
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
     figure.patch.set_visible(False)
