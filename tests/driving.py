@@ -12,8 +12,10 @@ from contextlib import ExitStack
 from functools import cache
 from itertools import count
 from pathlib import Path
+from unittest import mock
 
 from praatprosody.io.textgrid import read_textgrid
+from praatprosody.praat.installer import install
 from praatprosody.praat.reply import literal, praat_text
 
 
@@ -52,7 +54,8 @@ class Praat:
             "PRAATPROSODY_HOME": str(self.home / "data"),
             "LC_ALL": "C.UTF-8",
         }
-        self.shell("praat", "install")
+        with mock.patch.dict(os.environ, self.env):  # a new process would import every command
+            install()
         self._scripts = 0
 
     def shell(self, *arguments, **options):
