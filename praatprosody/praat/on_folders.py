@@ -23,7 +23,7 @@ from praatprosody.praat.reply import Reply
 _LARGEST_TABLE_MB = 30
 _MOST_FAILURES = 20
 _MOST_FIGURES = 3
-_MOST_TABLES = 12
+_MOST_TABLES = 30  # a command may write one for each recording
 
 
 def folders_of(job: Job) -> dict[str, str]:
@@ -69,7 +69,10 @@ def show(job: Job, reply: Reply, result: Result, drawings: list[Drawing]) -> Non
     """Bring the summary to the Info window, tables to the list, figures to the Picture window."""
     reply.say([*result.summary, *result.failure_lines[:_MOST_FAILURES]])
     draw_figures(job, reply, drawings)
-    for name in [name for name in result.outputs if name.endswith(".csv")][-_MOST_TABLES:]:
+    tables = [name for name in result.outputs if name.endswith(".csv")]
+    if len(tables) > _MOST_TABLES:
+        reply.say([f"Of {len(tables)} tables, the first {_MOST_TABLES} were loaded."])
+    for name in tables[:_MOST_TABLES]:
         if result.out and (result.out / name).stat().st_size > _LARGEST_TABLE_MB * 1e6:
             reply.say([f"{name} is over {_LARGEST_TABLE_MB} MB, so it was not loaded."])
         else:
