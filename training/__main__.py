@@ -8,14 +8,16 @@ from threadpoolctl import threadpool_limits
 
 from praatprosody.alignment import network as aligner
 from praatprosody.measures import tempo
+from praatprosody.melody.comparison import rooms
 from training.alignment.__main__ import main as make_aligner
 from training.intonation import make_intonation
+from training.room_effects import main as make_rooms
 from training.speech import read_speech
 from training.tempo import make_tempo
 from training.voicing.fit import fit_voicing
 
-# The tracker comes first, since the next two listen through it.
-STEPS = ("voicing", "intonation", "tempo", "alignment")
+# The tracker comes first, since the next three listen through it.
+STEPS = ("voicing", "intonation", "tempo", "rooms", "alignment")
 UPDATES = 3000
 
 
@@ -46,6 +48,8 @@ def main() -> None:
             make_intonation(sentences, arguments.updates, seed, place)
         if "tempo" in steps:
             make_tempo(data, seed, place(tempo.WEIGHTS))
+        if "rooms" in steps:
+            make_rooms(data, place(rooms.FILE))
         if "alignment" in steps:
             make_aligner(data / "debian", place(aligner.SHIPPED))
 

@@ -102,7 +102,7 @@ def steps_of(values: Floats) -> Any:
     return np.diff(np.rint(held), prepend=0).astype(np.int16)
 
 
-def main(data: Path) -> None:
+def main(data: Path, out: Path = rooms.FILE) -> None:
     folders = [own for name in LANGUAGES for own in sorted((data / "melody" / name).iterdir())]
     sounds = [
         [read_recording(clip).read(RATE) for clip in sorted(folder.iterdir())[:CLIPS_A_SPEAKER]]
@@ -116,7 +116,7 @@ def main(data: Path) -> None:
     # A measure that needs tiers is missing here, and no condition changes it.
     figures = np.ma.masked_invalid([heard.figures for heard in speakers])
     np.savez_compressed(
-        rooms.FILE,
+        out,
         conditions=CONDITIONS,
         pitch=steps_of(pitch * rooms.STEPS),
         voiced=~np.isnan(pitch),
