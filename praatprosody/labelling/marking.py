@@ -1,9 +1,11 @@
 """One voice's marks for every task: the user's where there are any, and else the models'."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from itertools import accumulate
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self
 
@@ -94,7 +96,18 @@ def units_of(voice: Voice, marks: Marks | None) -> list[Word]:
         return voice.words
     if marks:  # the user's marks belong to the syllables that they saw
         return [unit._replace(text="") for unit in marks.scores.labelled]
-    return syllables(voice.recording, voice.track)
+    found, turns = syllables(voice.recording, voice.track), voice.turns.utterances
+    return [_within(syllable, turns) for syllable in found] if turns else found
+
+
+def _within(syllable: Word, utterances: Sequence[Word]) -> Word:
+    """Cut a syllable to the utterances that it overlaps: sound outside them is somebody else's."""
+    first = bisect_right(utterances, syllable.start, key=attrgetter("end"))
+    stop = bisect_left(utterances, syllable.end, key=attrgetter("start"))
+    if first >= stop:
+        return syllable
+    start, end = utterances[first].start, utterances[stop - 1].end
+    return syllable._replace(start=max(syllable.start, start), end=min(syllable.end, end))
 
 
 @dataclass(eq=False)
