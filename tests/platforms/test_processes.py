@@ -73,12 +73,14 @@ def test_the_doctor_finds_the_plugin_and_an_old_praat(plugin, tmp_path):
     assert plugin in pp.praat.uninstall() and not plugin.exists()
 
 
-@pytest.mark.skipif(os.name != "nt", reason="only there does Praat go through cmd")
-def test_a_job_is_answered_through_cmd(tmp_path):
-    """Do what runner.praat does in Praat before 6.4.44."""
+def test_a_job_is_answered_through_the_shell(tmp_path):
+    """Do what runner.praat does on Windows in Praat before 6.4.44."""
     stem = tmp_path / "ʃ (1)" / "job"
     stem.parent.mkdir()
-    job = f"command\tto_pitch\r\nobject\tLongSound ʃ\t1\t{SENTENCE}\r\n"
+    job = f"command\tto_pitch\r\nversion\t6427\r\nobject\tLongSound ʃ\t1\t{SENTENCE}\r\n"
     Path(f"{stem}-job.txt").write_bytes(job.encode("utf-16"))
-    subprocess.run(f'cmd.exe /c {cmd_prefix(sys.executable)} "{stem}""', check=True)
+    line = f'{cmd_prefix(sys.executable)} "{stem}""'
+    subprocess.run(
+        f"cmd.exe /c {line}" if os.name == "nt" else ["sh", "-c", line[1:-1]], check=True
+    )
     assert Path(f"{stem}-reply.praat").exists() and not Path(f"{stem}-error.txt").exists()
