@@ -72,6 +72,9 @@ def unlabelled_speech(voice: Voice, tier: Tier) -> list[Interval]:
 
 
 def _tier_called(voice: Voice, names: Sequence[str]) -> Tier | None:
+    # Where `align` had to call its words "words-2", its "phones-2" belong to them.
+    ending = re.search(r"-\d+$", voice.turns.tier)
+    names = [names[0] + ending[0], *names] if ending else names
     for name in names if voice.analysis.grid else ():
         with suppress(ProsodyError):
             if not (tier := find_tier(voice.analysis.grid, name, voice.turns.owner)).points:
