@@ -120,7 +120,6 @@ class Desktop(ExitStack):
     def __enter__(self):
         try:
             self.window("Praat Objects")
-            self.wait(self._listens)
             self.send(*self._lines)
         except BaseException:
             self.close()
@@ -135,10 +134,10 @@ class Desktop(ExitStack):
         return process
 
     def _listens(self):
-        """Until Praat catches the signal that announces a message, that signal would end it."""
+        """The signal that announces a message ends a Praat that has not started, or is busy."""
         status = Path(f"/proc/{self._process.pid}/status").read_text()
         caught = int(re.search(r"SigCgt:\s*(\w+)", status)[1], 16)
-        return caught >> (signal.SIGUSR1 - 1) & 1
+        return caught >> (signal.SIGUSR1 - 1) & 1 and "(sleeping)" in status
 
     def wait(self, condition, *, or_error=False):
         """Wait, and meanwhile trust any script that asks, with the last of the three buttons."""
@@ -208,6 +207,7 @@ class Desktop(ExitStack):
         )
         ready = line("writeFile", self._ready, "")
         message.write_bytes(praat_text(f"{line('runScript', script)}\n{ready}\n# --FULL-TRUST\n"))
+        self.wait(self._listens)
         self._process.send_signal(signal.SIGUSR1)
         self.wait(self._ready.exists, or_error=True)
         assert self._ready.exists(), "Praat shows an error"
