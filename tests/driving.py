@@ -108,7 +108,8 @@ class Desktop(ExitStack):
     def __init__(self, praat, *lines, picture=False):
         super().__init__()
         self.praat, self.xdotool, self._lines = praat, praat.program("xdotool"), lines
-        xvfb = [praat.program("Xvfb"), "-displayfd", "1", "-screen", "0", "1366x768x24"]
+        # Without -noreset, the end of each xdotool restarts the server under a starting Praat.
+        xvfb = [praat.program("Xvfb"), "-noreset", "-displayfd", "1", "-screen", "0", "1366x768x24"]
         display = self._start(xvfb, stdout=subprocess.PIPE).stdout.readline().decode().strip()
         self.env = os.environ | praat.env | {"DISPLAY": f":{display}", "NO_AT_BRIDGE": "1"}
         self._ready, self.asked = praat.folder / "ready", set()

@@ -119,8 +119,10 @@ class _Pen(RendererBase):
 
     def _stroke(self, path: Any, box: Bbox) -> list[str]:
         clipped = path.cleaned(remove_nans=True, clip=tuple(box.extents), simplify=True)
-        lines = []
-        for points in Path(clipped.vertices, clipped.codes).to_polygons(closed_only=False):
+        lines: list[str] = []
+        for points in map(
+            np.asarray, Path(clipped.vertices, clipped.codes).to_polygons(closed_only=False)
+        ):
             if len(points) == 2:
                 lines.append(f"Draw line: {', '.join(f'{value:.2f}' for value in points.flat)}")
             elif len(points) > 2:

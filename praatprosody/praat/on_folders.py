@@ -60,7 +60,7 @@ def drawings_of(result: Result) -> list[Drawing]:
 
     figures = {name: result.figure(name) for name in names[:_MOST_FIGURES]}
     return [
-        Drawing(name, *figure.get_size_inches().tolist(), as_commands(figure))
+        Drawing(name, figure.get_figwidth(), figure.get_figheight(), as_commands(figure))
         for name, figure in figures.items()
     ]
 
