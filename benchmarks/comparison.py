@@ -1,8 +1,8 @@
 """How far `melody compare` can be trusted, and what it costs.
 
-    python benchmarks/comparison.py DATA [languages|rooms|false|halves|woman|speed]...
+    python benchmarks/comparison.py DATA [languages|rooms|false|speed]...
 
-DATA/melody/LANGUAGE/SPEAKER/ holds Common Voice clips. Sets A and B come from corpora.py.
+DATA/melody/LANGUAGE/SPEAKER/ holds Common Voice clips. Set A comes from corpora.py.
 """
 
 import os
@@ -12,14 +12,12 @@ import sys
 import tempfile
 from collections import defaultdict
 from functools import cache
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from channels import CHANNELS, degraded
 from corpora import DATA, FIELDS, corpora
-from scipy.spatial.distance import squareform
 
 import praatprosody
 from praatprosody import registry
@@ -30,7 +28,7 @@ from praatprosody.melody.comparison.comparison import Comparison, Material, cont
 from praatprosody.melody.comparison.core import Contexts
 from praatprosody.melody.comparison.profiles import Profiles
 from praatprosody.melody.comparison.rooms import simulated_speech
-from praatprosody.melody.comparison.speakers import Side, Speakers
+from praatprosody.melody.comparison.speakers import Speakers
 from praatprosody.melody.comparison.uncertainty import permutation_test
 from praatprosody.melody.inputs import MelodyInputs
 
@@ -40,15 +38,15 @@ CODERS = ["scales", "slopes"]
 
 
 @cache
-def speakers_in(folder, fields=FIELDS):
+def speakers_in(folder):
     """Return each speaker's coded files and plain measures, by name."""
     given, found = MelodyInputs.sort(folder), defaultdict(lambda: ([], []))
     with given.start(
-        "benchmark", None, {}, {}, {"fields": fields, "jobs": 1, "quiet": True}
+        "benchmark", None, {}, {}, {"fields": FIELDS, "jobs": 1, "quiet": True}
     ) as run:
         for talk, codes in given.hear(run, CODERS, 0.0):
             found[talk.identity.name][0].append((talk._replace(reopen=None), codes))
-        for _, voices in run.analyse(_measure, pool=False) if fields else []:
+        for _, voices in run.analyse(_measure, pool=False):
             for name, measured in voices:
                 found[name][1].append(measured)
     return {name: (talks, plain.figures(own)) for name, (talks, own) in found.items()}
@@ -83,7 +81,7 @@ def methods_of(materials):
     return methods | {"paper": Contexts.of(*materials[-1][:2], 7, 0, materials[-1].simulated)}
 
 
-def findings(groups, seed, *, resamples=199):
+def findings(groups, seed, resamples=199):
     """Say for two groups which methods, and which tables of measures, find a difference."""
     materials, random, found = list(materials_of(groups)), np.random.default_rng(seed), {}
     methods = methods_of(materials) | {"rooms left in": Profiles.of(*materials[0][:2])}
@@ -145,48 +143,13 @@ def false(melody):
 
 
 def languages(melody, names=(*LEARNT, *HELD_OUT)):
-    """Pairs of languages at p < 0.05, in one run and with each pair in a run of its own."""
-    for alike in False, True:
-        options = {"fields": FIELDS, "jobs": 1, "examples": 0, "recorded_alike": alike}
-        result = praatprosody.melody.compare([melody / name for name in names], **options)
-        pairs = result.to_pandas("distances.csv").set_index("method")
-        found = pairs[["p", "p_holm"]] < 0.05
-        found["held out"] = found["p"] & pairs["a"].isin(HELD_OUT) & pairs["b"].isin(HELD_OUT)
-        print(f"recorded_alike={alike}", found.groupby("method", sort=False).sum(), sep="\n")
-        print(*(part for part in result.summary if isinstance(part, str)), sep="\n")
-    alone = [
-        findings({name: speakers_in(melody / name).values() for name in pair}, 0, resamples=1999)
-        for pair in combinations(names, 2)
-    ]
-    print(f"Of {len(alone)} pairs alone:", pd.DataFrame(alone).sum().to_string(), sep="\n")
-
-
-def halves(melody):
-    """How often half of a corpus, split by file, lies nearest to its other half, in 10 splits."""
-    for name, folders in {"A": corpora("A"), "B": corpora("B")}.items():
-        scores = defaultdict(list)
-        for seed in range(10):
-            groups = {
-                f"{folder.name} {half}": [files[file] for file in names]
-                for folder in folders
-                for files in [speakers_in(folder, None)]
-                for half, names in enumerate(dealt(files, [1, 1], seed))
-            }
-            materials = list(materials_of(groups))
-            for method, own in methods_of(materials).items():
-                sides = map(Side.whole, getattr(own, "speakers", materials[-1].speakers).members)
-                matrix = squareform(
-                    [own.between(*pair).squared[0] for pair in combinations(sides, 2)]
-                )
-                np.fill_diagonal(matrix, np.inf)
-                scores[method].append(np.mean(matrix.argmin(axis=1) == np.arange(len(matrix)) ^ 1))
-        print(name, pd.DataFrame(scores).mean().round(2).to_dict())
-
-
-def woman(_):
-    """Set B, where one woman reads the English and the Spanish. Recordings are permuted."""
-    result = praatprosody.melody.compare(corpora("B"), jobs=1, examples=0)
-    print(result.to_pandas("distances.csv").query("method != 'profile-slopes'").to_string())
+    """Pairs of languages at p < 0.05, after Holm's correction, and among the held-out ones."""
+    folders = [melody / name for name in names]
+    result = praatprosody.melody.compare(folders, fields=FIELDS, jobs=1, examples=0)
+    pairs = result.to_pandas("distances.csv").set_index("method")
+    found = pairs[["p", "p_holm"]] < 0.05
+    found["held out"] = found["p"] & pairs["a"].isin(HELD_OUT) & pairs["b"].isin(HELD_OUT)
+    print(found.groupby("method", sort=False).sum(), result.text, sep="\n")
 
 
 def _cpu(*arguments):
@@ -200,17 +163,20 @@ def _cpu(*arguments):
 
 
 def speed(melody):
-    """CPU seconds of whole commands, from cached pitch."""
+    """CPU seconds of whole commands. A first run fills the cache."""
     five = [*(melody / name for name in LEARNT), "--fields", FIELDS]
-    for name, inputs in {"five languages": five, "set A": corpora("A")}.items():
-        _cpu("compare", *inputs)
-        for options in [], ["--measured", "0"], ["--measured", "0", "--recorded-alike"]:
-            print(f"{name}: compare", *options, f"{_cpu('compare', *inputs, *options):.1f}")
+    _cpu("compare", *five), _cpu("compare", *corpora("A"))
+    print(f"set A: compare {_cpu('compare', *corpora('A')):.1f}")
     print(f"set A: five word2vec models {sum(_cpu('train', own) for own in corpora('A')):.1f}")
+    for cache_option in "--cache", "--no-cache":
+        for less in [], ["--measured", "0"], ["--measured", "0", "--recorded-alike"]:
+            print(
+                "set C:", cache_option, *less, f"{_cpu('compare', *five, cache_option, *less):.1f}"
+            )
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (languages, rooms, false, halves, woman, speed)}
+    parts = {part.__name__: part for part in (languages, rooms, false, speed)}
     for chosen in sys.argv[2:] or parts:
         print(f"\n{chosen}: {parts[chosen].__doc__}", flush=True)
         parts[chosen](Path(sys.argv[1]).absolute() / "melody")
