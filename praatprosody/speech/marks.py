@@ -57,6 +57,8 @@ class Marks:
         tier = _last(self.below, self.owner, role)
         if tier is None or tier.points:
             return None
+        if not self.scores.intervals:  # they were deleted, so only the name can tell
+            return tier
         ours, its = ({item.start for item in own.intervals} for own in (self.scores, tier))
         return tier if 2 * len(ours & its) >= len(its) else None
 

@@ -77,7 +77,9 @@ def test_with_the_same_pitch_a_sentence_scores_the_same_in_a_longer_file(sentenc
     assert logits(samples, words, f0=f0) == approx(original, abs=0.02)
 
 
-@pytest.mark.xfail(reason="the voicing of weak frames depends on the speech around them")
+@pytest.mark.xfail(
+    reason="it is 0.24: weak frames are voiced by the hum, background and echoes around them"
+)
 def test_a_sentence_scores_alike_in_a_longer_file(sentences, original):
     samples, words, _ = joined(sentences)
     assert np.quantile(np.abs(logits(samples, words) - original), 0.9) < 0.2

@@ -185,7 +185,7 @@ def test_one_sentence_adapts_but_proves_nothing(tonal):
 
 
 def test_checked_syllables_of_a_sound_with_no_words_are_labels(tmp_path):
-    write_sentence(tmp_path / "sounds" / "a", 0, count=20, cue="length")
+    write_sentence(tmp_path / "sounds" / "a", 0, count=20)
     (tmp_path / "sounds" / "a.TextGrid").unlink()
     praatprosody.annotate(tmp_path / "sounds", tmp_path / "out", coder=None)
     with pytest.raises(ProsodyError, match="No stretch is checked"):
