@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import ExitStack
 
+import numpy as np
 import pytest
 from making import EXAMPLES, voice, write_sound
 
@@ -29,7 +30,7 @@ class Probe:
     def track(self, recording):
         with open(os.environ["CALLS"], "a") as calls:
             print(os.getpid(), file=calls)
-        time.sleep(self.pause)
+        time.sleep(self.pause * recording.duration)
         if recording.duration == 0.5:
             os._exit(1)
         return pp.PitchTrack(recording.start, np.full(recording.frame_count, self.f0 * 1))
@@ -143,6 +144,8 @@ def test_a_crash_does_not_cost_the_other_files_of_its_batch(site):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_after_an_interruption_the_same_command_finishes_the_rest(site, how):
+    # One worker can do all the rest while the other starts, so the last file takes long.
+    write_sound(site.folder / "in" / "7.wav", np.tile(voice(107), 15))
     run = site.start("praatprosody", *site.arguments("probe:pause=0.2"), "--jobs", 2)
     wait_until(lambda: site.done)
     os.killpg(run.pid, how)
