@@ -53,7 +53,7 @@ class AlignOptions(CorpusOptions, total=False):
     Form(
         "Align transcripts",
         "aligned",
-        ("language", "dictionary", "tier", "fields"),
+        ("language", "dictionary", "tier", "model", "name", "fields"),
         folder="the folder of sounds and transcripts",
         leads_on=True,
     ),
