@@ -63,7 +63,12 @@ class Site:
         command = [sys.executable, "-m", *map(str, arguments)]
         environment = os.environ | self.env | (env or {})
         return subprocess.Popen(
-            command, env=environment, stderr=subprocess.PIPE, start_new_session=True
+            command,
+            env=environment,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+            # Tests that a shell runs in the background would pass on its deafness to Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
 
     @property
