@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -36,7 +37,7 @@ def read_subtitles(path: Path) -> list[Cue]:
         raise ProsodyError(f"{lost} subtitles of {path.name} cannot be read. Export it again.")
     return [
         Cue(
-            one.voice or "",
+            _speaker(one.voice),
             Interval(one.start_in_milliseconds / 1000, one.end_in_milliseconds / 1000, one.text),
         )
         for one in captions.captions
@@ -99,4 +100,9 @@ def _cue(item: Mapping[str, Any]) -> Cue:
     if not math.isfinite(end - start):
         raise ValueError(item)
     text = item["word"] if "word" in item else item["text"]
-    return Cue(str(item.get("speaker") or ""), Interval(start, end, text.strip()))
+    return Cue(_speaker(item.get("speaker")), Interval(start, end, text.strip()))
+
+
+def _speaker(name: object) -> str:
+    """One name can be typed in two ways, which look the same."""
+    return unicodedata.normalize("NFC", str(name or "")).strip()

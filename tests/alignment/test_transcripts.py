@@ -225,3 +225,10 @@ def test_no_subtitle_is_lost_in_silence(tmp_path):
     path.write_bytes(text.replace("00:00:01,000 -->", "00:0a -->").encode())
     with pytest.raises(pp.ProsodyError, match="cannot be read"):
         read_transcript(path, 0, 3)
+
+
+def test_a_name_typed_in_two_ways_is_one_speaker(tmp_path):
+    names = ["Zo\u00eb", "Ann", "Zoe\u0308"]
+    cues = (f"00:0{n}.000 --> 00:0{n}.900\n<v {name}>yes\n\n" for n, name in enumerate(names))
+    (path := tmp_path / "a.vtt").write_text("WEBVTT\n\n" + "".join(cues), "utf-8")
+    assert [len(tier.labelled) for tier in read_transcript(path, 0, 3).grid.tiers] == [2, 1]
