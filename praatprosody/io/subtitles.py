@@ -3,14 +3,13 @@
 import json
 import math
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from praatprosody.errors import ProsodyError
 from praatprosody.io.text import read_text
-from praatprosody.speech.tiers import Interval
+from praatprosody.speech.tiers import Interval, normalised
 
 _EMPTY_CUE = re.compile(r"-->[^\r\n]*(\r?\n[ \t]*\r?\n|\s*\Z)")
 _WHISPER_KEY = re.compile(rb'"(segments|words|transcription)"\s*:\s*\[')
@@ -37,7 +36,7 @@ def read_subtitles(path: Path) -> list[Cue]:
         raise ProsodyError(f"{lost} subtitles of {path.name} cannot be read. Export it again.")
     return [
         Cue(
-            _speaker(one.voice),
+            normalised(one.voice or ""),
             Interval(one.start_in_milliseconds / 1000, one.end_in_milliseconds / 1000, one.text),
         )
         for one in captions.captions
@@ -100,9 +99,4 @@ def _cue(item: Mapping[str, Any]) -> Cue:
     if not math.isfinite(end - start):
         raise ValueError(item)
     text = item["word"] if "word" in item else item["text"]
-    return Cue(_speaker(item.get("speaker")), Interval(start, end, text.strip()))
-
-
-def _speaker(name: object) -> str:
-    """One name can be typed in two ways, which look the same."""
-    return unicodedata.normalize("NFC", str(name or "")).strip()
+    return Cue(normalised(str(item.get("speaker") or "")), Interval(start, end, text.strip()))

@@ -13,7 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from praatprosody.speech.spans import Spans, runs
-from praatprosody.speech.tiers import Interval, Word
+from praatprosody.speech.tiers import Interval, Word, normalised
 from praatprosody.speech.units import FRAMES_PER_SECOND, TIME_STEP, Floats, Seconds
 
 NO_GUESSES = "none"
@@ -193,7 +193,7 @@ def _spellings(labelled: Sequence[Interval], declared: Collection[str]) -> list[
     if len(square) >= 4 and 2 * len(square) > len(labels):
         found |= dict.fromkeys(square, "word")
     named = _declared(declared) - {NO_GUESSES}
-    found |= {label: "pause" for label in labels if named and _plain(label) in named}
+    found |= {label: "pause" for label in labels if named and normalised(label) in named}
     return [found[item.text] for item in labelled]
 
 
@@ -215,11 +215,7 @@ def _spelling(label: str) -> Spelling:
 
 def _declared(given: Collection[str]) -> set[str]:
     """Labels may be given one by one, or with commas between them."""
-    return {_plain(label) for text in given for label in (text, *text.split(","))}
-
-
-def _plain(label: str) -> str:
-    return unicodedata.normalize("NFC", label).strip()
+    return {normalised(label) for text in given for label in (text, *text.split(","))}
 
 
 def _quantile(values: Floats, share: float) -> float:

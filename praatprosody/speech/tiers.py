@@ -1,5 +1,6 @@
 """Labelled stretches of time: words, tiers and whole TextGrids."""
 
+import unicodedata
 from bisect import bisect, bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -162,3 +163,8 @@ class Grid:
         """Return the grid with one more tier, under a name that is still free."""
         tier = Tier.filled(self.free_name(name), self.start, self.end, labelled, points=points)
         return replace(self, tiers=(*self.tiers, tier))
+
+
+def normalised(label: str) -> str:
+    """Make labels that look the same equal, however their accents are stored."""
+    return unicodedata.normalize("NFC", label).strip()

@@ -1,7 +1,6 @@
 """Which tiers of a TextGrid hold words, and whose they are."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import combinations
@@ -11,7 +10,7 @@ from typing import NamedTuple
 from praatprosody.errors import ProsodyError
 from praatprosody.speech.marks import middles, word_at
 from praatprosody.speech.pauses import by_spelling
-from praatprosody.speech.tiers import Grid, Interval, Tier, Word
+from praatprosody.speech.tiers import Grid, Interval, Tier, Word, normalised
 
 USUAL_NAMES = (
     *("words", "word", "wrd", "wd", "ORT-MAU", "ORT", "TokensAlign"),
@@ -209,9 +208,9 @@ def _matches(grid: Grid, names: Sequence[str], *, loosely: bool) -> dict[int, st
 def _matching_names(
     numbered: tuple[tuple[int, str], ...], names: tuple[str, ...], loosely: bool
 ) -> dict[int, str]:
-    tiers = {i: _tidy(name) for i, name in numbered}
+    tiers = {i: normalised(name) for i, name in numbered}
     found: dict[int, str] = {}
-    for name in map(_tidy, names):
+    for name in map(normalised, names):
         same = [i for i in tiers if tiers[i].casefold() == name.casefold()]
         exact = [] if loosely else [i for i in same if tiers[i] == name]
         number = [int(name) - 1] if name.isdecimal() and int(name) - 1 in tiers else []
@@ -220,7 +219,7 @@ def _matching_names(
         # "content_words" beside "words" is no second speaker.
         if found and (forms != _OWNED[0] or not loosely):
             break
-        choices = f"(?:{'|'.join(re.escape(_tidy(name)) for name in names)})"
+        choices = f"(?:{'|'.join(re.escape(normalised(name)) for name in names)})"
         for form in forms:
             pattern = re.compile(form.format(choices), re.IGNORECASE)
             for i, text in tiers.items():
@@ -243,12 +242,8 @@ def _ambiguous(grid: Grid, first: int, second: int) -> ProsodyError:
     )
 
 
-def _tidy(name: str) -> str:
-    return unicodedata.normalize("NFC", name).strip()
-
-
 def _folded(name: str) -> str:
-    return _tidy(name).casefold()
+    return normalised(name).casefold()
 
 
 def _in_quotes(name: str) -> str:
